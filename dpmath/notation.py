@@ -29,7 +29,9 @@ Examples
 'proved'
 """
 
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INFINITY as oo
+from dpmath.proof.terms import PI as pi
+from dpmath.proof.terms.constructors import (
     Always,
     Derivative,
     Eq,
@@ -68,9 +70,7 @@ from dpmath.proof.constructors import (
     tr,
     zeros,
 )
-from dpmath.proof.functions import AF, Beta, binomial, falling, multigamma
-from dpmath.proof.terms import INFINITY as oo
-from dpmath.proof.terms import PI as pi
+from dpmath.proof.terms.functions import AF, Beta, binomial, falling, multigamma
 from dpmath.theory.axioms import quad
 from dpmath.theory.bell import bell
 from dpmath.theory.concentration import gamma_density

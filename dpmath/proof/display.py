@@ -17,9 +17,9 @@ from dpmath.proof.typeset.shapes import essential
 from dpmath.proof.typeset.styles import Equation, Markdown, Style, Terminal
 
 if TYPE_CHECKING:
-    from dpmath.proof.chains import Chain, Step
-    from dpmath.proof.claims import Claim
     from dpmath.proof.evaluator import Counterexample
+    from dpmath.proof.kernel.chains import Chain, Step
+    from dpmath.proof.kernel.claims import Claim
     from dpmath.proof.results import Result
     from dpmath.proof.verdict import Verdict
 

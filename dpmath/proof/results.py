@@ -10,16 +10,16 @@ from functools import cached_property
 from itertools import count
 from typing import Any, Literal
 
-from dpmath.proof import claims
-from dpmath.proof.chains import Proof, as_variables
-from dpmath.proof.claims import Claim
-from dpmath.proof.context import Context
-from dpmath.proof.definitions import Definition, Recursion
-from dpmath.proof.failure import Unproved
-from dpmath.proof.kernel import Gap, gaps
-from dpmath.proof.normal.forms import require_total
-from dpmath.proof.rules import Instance
+from dpmath.proof.kernel import claims
+from dpmath.proof.kernel.chains import Proof, as_variables
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.judgement import Gap, gaps
+from dpmath.proof.kernel.normal.forms import require_total
+from dpmath.proof.kernel.rules import Instance
 from dpmath.proof.terms import Apply, Symbol, Term, TermLike
+from dpmath.proof.terms.definitions import Definition, Recursion
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge
 

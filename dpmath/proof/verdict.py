@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dpmath.proof.claims import Claim
     from dpmath.proof.evaluator import Counterexample
+    from dpmath.proof.kernel.claims import Claim
 
 
 class Status(StrEnum):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dpmath.proof.chains import Proof
-from dpmath.proof.claims import Claim
 from dpmath.proof.evaluator import SECOND_OPINION, THOROUGH, Effort, Opinion, compare, has_witness
-from dpmath.proof.kernel import Gap
+from dpmath.proof.kernel.chains import Proof
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.judgement import Gap
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 
 NO_WITNESS = "no values were found that meet the conditions, which may contradict each other"

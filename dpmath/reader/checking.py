@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from dpmath.arguments import positive
-from dpmath.proof.chains import Proof, as_variables
-from dpmath.proof.claims import Claim, require_distinct_names
-from dpmath.proof.clock import OutOfTime, seconds_left, time_limit
 from dpmath.proof.evaluator import SECOND_OPINION
-from dpmath.proof.failure import Unproved
-from dpmath.proof.kernel import gaps
-from dpmath.proof.reasons import NO_ALGEBRA
+from dpmath.proof.kernel.chains import Proof, as_variables
+from dpmath.proof.kernel.claims import Claim, require_distinct_names
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.judgement import gaps
 from dpmath.proof.results import axioms_under
+from dpmath.proof.tactics.reasons import NO_ALGEBRA
 from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, shape
+from dpmath.proof.terms.clock import OutOfTime, seconds_left, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge, opinion_on
 from dpmath.reader.search import attempts
@@ -89,7 +89,7 @@ def read(formulas: Sequence[Any]) -> list[Term]:
 def _as_terms(formulas: Sequence[Any]) -> list[Term]:
     if not any(map(is_sympy, formulas)):
         return list(map(as_term, formulas))
-    from dpmath.proof.sympy_bridge import from_sympy_together
+    from dpmath.proof.readers.sympy import from_sympy_together
 
     return from_sympy_together(formulas)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from dpmath.arguments import positive
 from dpmath.proof import display
-from dpmath.proof.chains import Chain, Step, as_variables
-from dpmath.proof.claims import Claim, with_standing
+from dpmath.proof.kernel.chains import Chain, Step, as_variables
+from dpmath.proof.kernel.claims import Claim, with_standing
 from dpmath.proof.terms import condition
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.reader.checking import TIMEOUT, claim_of, listed, read, verdict_on

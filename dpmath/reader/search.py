@@ -10,16 +10,16 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice, product
 
-from dpmath.proof.chains import Proof
-from dpmath.proof.claims import Claim
-from dpmath.proof.context import Context
-from dpmath.proof.definitions import Abbreviation
-from dpmath.proof.equality import equal, proportional
-from dpmath.proof.failure import Unproved
-from dpmath.proof.normal.integrals import has_integrals
-from dpmath.proof.rewriting import rewritings
-from dpmath.proof.rules import Rule, Unfold, reverse, single_out, swap
+from dpmath.proof.kernel.chains import Proof
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.equality import equal, proportional
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.normal.integrals import has_integrals
+from dpmath.proof.kernel.rewriting import rewritings
+from dpmath.proof.kernel.rules import Rule, Unfold, reverse, single_out, swap
 from dpmath.proof.terms import INTEGER, ONE, Apply, Binder, Symbol, Term, add
+from dpmath.proof.terms.definitions import Abbreviation
 from dpmath.reader.suggestions import standard_forms
 from dpmath.theory import results
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dpmath.proof.algebra.matrices import Matrix, rotations, transposed
-from dpmath.proof.algebra.ratios import Ratio
-from dpmath.proof.algebra.scalars import NOUGHT, Scalar
-from dpmath.proof.constructors import EVERYWHERE, POSITIVE_DEFINITE, Lambda, det, log
-from dpmath.proof.context import Context
-from dpmath.proof.failure import Unproved
-from dpmath.proof.functions import binomial
-from dpmath.proof.normal.powers import split_off_positive
-from dpmath.proof.rules import Instance
-from dpmath.proof.substitution import rebuild
+from dpmath.proof.kernel.algebra.matrices import Matrix, rotations, transposed
+from dpmath.proof.kernel.algebra.ratios import Ratio
+from dpmath.proof.kernel.algebra.scalars import NOUGHT, Scalar
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.normal.powers import split_off_positive
+from dpmath.proof.kernel.rules import Instance
 from dpmath.proof.terms import ONE, REAL, Apply, Binder, Term
+from dpmath.proof.terms.constructors import EVERYWHERE, POSITIVE_DEFINITE, Lambda, det, log
+from dpmath.proof.terms.functions import binomial
+from dpmath.proof.terms.substitution import rebuild
 from dpmath.theory import axioms, rising
 
 

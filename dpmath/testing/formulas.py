@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from dpmath.proof.claims import Claim
 from dpmath.proof.evaluator import Undefined, Unevaluable, evaluate, sample_points
+from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.results import Result
 from dpmath.proof.terms import INTEGER, ONE, Sort, Symbol
 from dpmath.theory import results

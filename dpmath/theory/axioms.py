@@ -5,7 +5,8 @@ the Dirichlet process, and each is still evaluated numerically.
 """
 
 from dpmath.proof import Abbreviation, axiom, define
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INFINITY, PARTITION, PI, REAL
+from dpmath.proof.terms.constructors import (
     ForAll,
     Gamma,
     Integral,
@@ -24,8 +25,7 @@ from dpmath.proof.constructors import (
     symbol,
     tr,
 )
-from dpmath.proof.functions import Beta, multigamma
-from dpmath.proof.terms import INFINITY, PARTITION, PI, REAL
+from dpmath.proof.terms.functions import Beta, multigamma
 from dpmath.theory.symbols import (
     Lam,
     S,

@@ -1,9 +1,9 @@
 """Bell numbers."""
 
 from dpmath.proof import Abbreviation, Proof, argument, define, result, single_out, split_after, swap
-from dpmath.proof.constructors import Lambda, Sum, SumOverPartitions, blocks, exp, factorial
-from dpmath.proof.functions import binomial, falling
 from dpmath.proof.terms import INFINITY
+from dpmath.proof.terms.constructors import Lambda, Sum, SumOverPartitions, blocks, exp, factorial
+from dpmath.proof.terms.functions import binomial, falling
 from dpmath.theory.expansions import stirling2_falling
 from dpmath.theory.rising import next_row, x
 from dpmath.theory.stirling import before2, beyond2, has_blocks, stirling2, stirling2_partitions

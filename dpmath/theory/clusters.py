@@ -1,7 +1,8 @@
 """The number of clusters."""
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import Term
+from dpmath.proof.terms.constructors import (
     Derivative,
     Lambda,
     Sum,
@@ -13,8 +14,7 @@ from dpmath.proof.constructors import (
     open_block,
     size,
 )
-from dpmath.proof.functions import AF
-from dpmath.proof.terms import Term
+from dpmath.proof.terms.functions import AF
 from dpmath.theory.axioms import next_item
 from dpmath.theory.ewens import crp, ewens_formula, ewens_normalised
 from dpmath.theory.stirling import has_blocks, sizes_add_up, stirling1, stirling1_partitions, weight

@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INFINITY, REAL, Term
+from dpmath.proof.terms.constructors import (
     Always,
     Gamma,
     Integral,
@@ -14,8 +15,7 @@ from dpmath.proof.constructors import (
     log,
     symbol,
 )
-from dpmath.proof.functions import AF, Beta
-from dpmath.proof.terms import INFINITY, REAL, Term
+from dpmath.proof.terms.functions import AF, Beta
 from dpmath.theory import adapters
 from dpmath.theory.axioms import beta_integral, gamma_integral
 from dpmath.theory.clusters import clusters_pmf, count_law

@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result, single_out, split_after
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INTEGER, Term
+from dpmath.proof.terms.constructors import (
     Eq,
     ForAll,
     Gamma,
@@ -16,8 +17,7 @@ from dpmath.proof.constructors import (
     indicator,
     real,
 )
-from dpmath.proof.functions import AF, Beta
-from dpmath.proof.terms import INTEGER, Term
+from dpmath.proof.terms.functions import AF, Beta
 from dpmath.theory import adapters
 from dpmath.theory.axioms import beta_integral, dirichlet_integral
 from dpmath.theory.rising import rising_gamma

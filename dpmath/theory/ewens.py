@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Proof, Recursion, argument, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import REAL
+from dpmath.proof.terms.constructors import (
     Eq,
     Product,
     Sum,
@@ -19,9 +20,8 @@ from dpmath.proof.constructors import (
     open_block,
     size,
 )
-from dpmath.proof.definitions import Abbreviation
-from dpmath.proof.functions import AF
-from dpmath.proof.terms import REAL
+from dpmath.proof.terms.definitions import Abbreviation
+from dpmath.proof.terms.functions import AF
 from dpmath.theory import adapters
 from dpmath.theory.axioms import next_item
 from dpmath.theory.rising import rising_step

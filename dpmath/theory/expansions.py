@@ -1,9 +1,9 @@
 """Powers and factorials in terms of each other."""
 
 from dpmath.proof import Proof, result, single_out
-from dpmath.proof.constructors import Eq, Lambda, Sum, factorial, indicator, integer
-from dpmath.proof.functions import AF, binomial, falling
 from dpmath.proof.terms import Term
+from dpmath.proof.terms.constructors import Eq, Lambda, Sum, factorial, indicator, integer
+from dpmath.proof.terms.functions import AF, binomial, falling
 from dpmath.theory.rising import next_row, rising_step, x
 from dpmath.theory.stirling import before1, before2, beyond1, beyond2, stirling1, stirling2
 from dpmath.theory.symbols import alpha, j, n

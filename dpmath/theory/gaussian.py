@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import PI, Term
+from dpmath.proof.terms.constructors import (
     IntegralOverPositiveDefinite,
     IntegralOverSpace,
     Sum,
@@ -12,8 +13,7 @@ from dpmath.proof.constructors import (
     is_positive_definite,
     tr,
 )
-from dpmath.proof.functions import multigamma
-from dpmath.proof.terms import PI, Term
+from dpmath.proof.terms.functions import multigamma
 from dpmath.theory import adapters
 from dpmath.theory.axioms import gaussian_integral, quad, wishart_integral
 from dpmath.theory.symbols import Lam, S, Sigma, d, k, mu, n, nu, x, x_new

@@ -5,7 +5,8 @@ conditional of a familiar form. They work in one dimension, and these results ho
 """
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INFINITY, Term
+from dpmath.proof.terms.constructors import (
     ForAll,
     Integral,
     IntegralOverSpace,
@@ -15,7 +16,6 @@ from dpmath.proof.constructors import (
     is_positive_definite,
     positive,
 )
-from dpmath.proof.terms import INFINITY, Term
 from dpmath.theory.axioms import gamma_integral, gaussian_integral, quad
 from dpmath.theory.concentration import gamma_density
 from dpmath.theory.gaussian import normal

@@ -3,8 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import IntegralOverSpace, Product, Sum, det, exp, is_positive_definite
 from dpmath.proof.terms import PI
+from dpmath.proof.terms.constructors import IntegralOverSpace, Product, Sum, det, exp, is_positive_definite
 from dpmath.theory import adapters
 from dpmath.theory.axioms import gaussian_integral, quad
 from dpmath.theory.gaussian import normal, normal_normalised

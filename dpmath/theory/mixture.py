@@ -5,7 +5,8 @@ because the items are exchangeable.
 """
 
 from dpmath.proof import Abbreviation, Proof, Result, define, result, single_out
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import POINT, REAL, Term
+from dpmath.proof.terms.constructors import (
     Always,
     Eq,
     ForAll,
@@ -25,7 +26,6 @@ from dpmath.proof.constructors import (
     size,
     symbol,
 )
-from dpmath.proof.terms import POINT, REAL, Term
 from dpmath.theory.ewens import crp, ewens_formula
 from dpmath.theory.symbols import alpha, family, i, j, k, s
 

@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result, split_after
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INTEGER, PI, Term
+from dpmath.proof.terms.constructors import (
     Always,
     ForAll,
     Gamma,
@@ -18,8 +19,7 @@ from dpmath.proof.constructors import (
     real,
     sqrt,
 )
-from dpmath.proof.functions import AF, multigamma
-from dpmath.proof.terms import INTEGER, PI, Term
+from dpmath.proof.terms.functions import AF, multigamma
 from dpmath.theory import adapters
 from dpmath.theory.axioms import determinant_lemma, quad
 from dpmath.theory.gaussian import normal, outer, sample_mean

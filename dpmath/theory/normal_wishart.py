@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import PI, Term
+from dpmath.proof.terms.constructors import (
     IntegralOverPositiveDefinite,
     IntegralOverSpace,
     Product,
@@ -14,8 +15,7 @@ from dpmath.proof.constructors import (
     positive,
     tr,
 )
-from dpmath.proof.functions import multigamma
-from dpmath.proof.terms import PI, Term
+from dpmath.proof.terms.functions import multigamma
 from dpmath.theory import adapters
 from dpmath.theory.axioms import gaussian_integral, quad
 from dpmath.theory.gaussian import (

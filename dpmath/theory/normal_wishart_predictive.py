@@ -3,7 +3,8 @@
 import math
 
 from dpmath.proof import Abbreviation, Proof, define, result, single_out
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import PI
+from dpmath.proof.terms.constructors import (
     Gamma,
     IntegralOverPositiveDefinite,
     IntegralOverSpace,
@@ -13,8 +14,7 @@ from dpmath.proof.constructors import (
     is_positive_definite,
     tr,
 )
-from dpmath.proof.functions import multigamma
-from dpmath.proof.terms import PI
+from dpmath.proof.terms.functions import multigamma
 from dpmath.theory import adapters
 from dpmath.theory.axioms import determinant_lemma, gaussian_integral, quad, wishart_integral
 from dpmath.theory.gaussian import normal, outer, wishart, wishart_constant

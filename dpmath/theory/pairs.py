@@ -1,7 +1,7 @@
 """Two customers at one table."""
 
 from dpmath.proof import Proof, result
-from dpmath.proof.constructors import (
+from dpmath.proof.terms.constructors import (
     Eq,
     Sum,
     SumOverPartitions,

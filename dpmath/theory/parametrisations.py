@@ -1,8 +1,8 @@
 """Other names for the Normal-Wishart prior."""
 
 from dpmath.proof import Abbreviation, Proof, define, result
-from dpmath.proof.constructors import Gamma, det, exp, is_positive_definite, positive, real, tr
-from dpmath.proof.functions import multigamma
+from dpmath.proof.terms.constructors import Gamma, det, exp, is_positive_definite, positive, real, tr
+from dpmath.proof.terms.functions import multigamma
 from dpmath.theory import adapters
 from dpmath.theory.gaussian import normal, wishart
 from dpmath.theory.normal_wishart import normal_wishart

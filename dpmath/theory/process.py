@@ -1,9 +1,9 @@
 """The Dirichlet process."""
 
 from dpmath.proof import Abbreviation, Proof, cited, define, result, single_out, swap
-from dpmath.proof.constructors import Eq, ForAll, Lambda, Product, Sum, indicator
-from dpmath.proof.functions import AF
 from dpmath.proof.terms import INTEGER
+from dpmath.proof.terms.constructors import Eq, ForAll, Lambda, Product, Sum, indicator
+from dpmath.proof.terms.functions import AF
 from dpmath.theory.dirichlet import (
     a_cell,
     dirichlet,

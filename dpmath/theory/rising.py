@@ -3,8 +3,8 @@
 import math
 
 from dpmath.proof import Proof, define, result, single_out
-from dpmath.proof.constructors import Gamma, Lambda, Sum, real
-from dpmath.proof.functions import AF, binomial
+from dpmath.proof.terms.constructors import Gamma, Lambda, Sum, real
+from dpmath.proof.terms.functions import AF, binomial
 from dpmath.theory.symbols import alpha, family, k, n
 
 x, y = real("x"), real("y")

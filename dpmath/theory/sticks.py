@@ -1,9 +1,9 @@
 """Stick-breaking."""
 
 from dpmath.proof import Abbreviation, Proof, cited, define, result
-from dpmath.proof.constructors import Gamma, Integral, Product, Sum, integer
-from dpmath.proof.functions import Beta
 from dpmath.proof.terms import Term
+from dpmath.proof.terms.constructors import Gamma, Integral, Product, Sum, integer
+from dpmath.proof.terms.functions import Beta
 from dpmath.theory.dirichlet import beta_density, beta_moments
 from dpmath.theory.symbols import alpha, family, i, t
 

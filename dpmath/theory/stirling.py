@@ -1,7 +1,9 @@
 """Stirling numbers."""
 
 from dpmath.proof import Abbreviation, Proof, Recursion, define, result, single_out
-from dpmath.proof.constructors import (
+from dpmath.proof.results import Result
+from dpmath.proof.terms import INTEGER, Term
+from dpmath.proof.terms.constructors import (
     Eq,
     Product,
     Sum,
@@ -14,8 +16,6 @@ from dpmath.proof.constructors import (
     open_block,
     size,
 )
-from dpmath.proof.results import Result
-from dpmath.proof.terms import INTEGER, Term
 from dpmath.theory.axioms import next_item
 from dpmath.theory.symbols import i, j, k, n, s
 

@@ -1,6 +1,7 @@
 """The book's symbols. Each brings its conditions wherever it is free."""
 
-from dpmath.proof.constructors import (
+from dpmath.proof.terms import INTEGER, ONE, PARTITION, REAL, Sort, Symbol, TermLike, as_term, matrix_sort
+from dpmath.proof.terms.constructors import (
     function_sort,
     integer,
     is_positive_definite,
@@ -8,7 +9,6 @@ from dpmath.proof.constructors import (
     real,
     symbol,
 )
-from dpmath.proof.terms import INTEGER, ONE, PARTITION, REAL, Sort, Symbol, TermLike, as_term, matrix_sort
 
 i, j, k = integer("i"), integer("j"), integer("k")
 n, m = integer("n", at_least=0), integer("m", at_least=0)

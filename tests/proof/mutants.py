@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 import dpmath as dp
 from dpmath.proof import Proof
-from dpmath.proof.claims import Claim
 from dpmath.proof.evaluator import THOROUGH
-from dpmath.proof.kernel import gaps
-from dpmath.proof.substitution import rebuild
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.judgement import gaps
 from dpmath.proof.terms import INTEGER, Binder, Number, Symbol
+from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verification import opinion_on
 
 

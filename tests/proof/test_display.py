@@ -5,11 +5,11 @@ from fractions import Fraction
 from dpmath import check
 from dpmath.notation import blocks, family, s
 from dpmath.proof import display
-from dpmath.proof.chains import Proof
-from dpmath.proof.claims import Claim
-from dpmath.proof.constructors import ForAll, Sum, integer, positive, real
 from dpmath.proof.evaluator import Counterexample
+from dpmath.proof.kernel.chains import Proof
+from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.results import cited, result
+from dpmath.proof.terms.constructors import ForAll, Sum, integer, positive, real
 from dpmath.proof.verdict import Status, Verdict
 
 alpha, n, j = positive("alpha"), integer("n", at_least=0), integer("j")

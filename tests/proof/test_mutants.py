@@ -1,7 +1,7 @@
 import random
 from collections import Counter
 
-from dpmath.proof import kernel
+from dpmath.proof.kernel import judgement
 from tests.proof.mutants import all_mutants
 
 MUTANTS = all_mutants()
@@ -15,5 +15,5 @@ def test_no_sampled_mutant_survives():
 
 
 def test_mutants_survive_a_checker_that_accepts_every_step(monkeypatch):
-    monkeypatch.setattr(kernel, "require_step", lambda *args: None)
+    monkeypatch.setattr(judgement, "require_step", lambda *args: None)
     assert any(mutant.fate() == "survived" for mutant in MUTANTS if mutant.where == "ewens.formula")

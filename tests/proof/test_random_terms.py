@@ -57,14 +57,14 @@ from dpmath.notation import (
     x,
 )
 from dpmath.proof import reverse, single_out, split_after, swap
-from dpmath.proof.claims import Claim
-from dpmath.proof.context import Context
-from dpmath.proof.equality import equal
 from dpmath.proof.evaluator import SECOND_OPINION
-from dpmath.proof.failure import Unproved
-from dpmath.proof.normal.integrals import open_integrals
-from dpmath.proof.rewriting import rewritings
-from dpmath.proof.rules import Unfold
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.equality import equal
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.normal.integrals import open_integrals
+from dpmath.proof.kernel.rewriting import rewritings
+from dpmath.proof.kernel.rules import Unfold
 from dpmath.proof.terms import as_term
 from dpmath.proof.verification import opinion_on
 

@@ -45,12 +45,12 @@ from dpmath.notation import (
     xbar,
 )
 from dpmath.proof import Abbreviation, Proof, Recursion, result, reverse, single_out, swap
-from dpmath.proof.algebra.polynomials import divide
-from dpmath.proof.claims import Claim
-from dpmath.proof.constructors import index_range
-from dpmath.proof.context import Context
-from dpmath.proof.kernel import gaps
+from dpmath.proof.kernel.algebra.polynomials import divide
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.judgement import gaps
 from dpmath.proof.terms import INTEGER, REAL
+from dpmath.proof.terms.constructors import index_range
 from dpmath.theory.axioms import gamma_integral
 
 x, y = real("x"), real("y")

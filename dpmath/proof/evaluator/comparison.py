@@ -38,7 +38,7 @@ def compare(
 
     Examples
     --------
-    >>> from dpmath.proof.constructors import Sum, integer
+    >>> from dpmath.proof.terms.constructors import Sum, integer
     >>> n, k = integer("n", at_least=0), integer("k")
     >>> right, wrong = compare([Sum(k, 1, n, k), n * (n + 1) / 2, n * n], given=[])
     >>> right.outcome
@@ -74,7 +74,7 @@ def has_witness(given: Sequence[Term]) -> bool:
 
     Examples
     --------
-    >>> from dpmath.proof.constructors import real
+    >>> from dpmath.proof.terms.constructors import real
     >>> x = real("x")
     >>> has_witness([x > 7, 3 * x < 22]), has_witness([x > 7, 3 * x < 21])
     (True, False)

@@ -11,12 +11,12 @@ from random import Random
 
 from flint import arb, fmpq, fmpq_mat
 
-from dpmath.proof.constructors import exp
 from dpmath.proof.evaluator.arithmetic import whole
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.partitions import EMPTY, Partition, every_partition
 from dpmath.proof.evaluator.values import Family, Formula, Unevaluable, Value, entries_of, matrix
 from dpmath.proof.terms import REAL, Binder, Number, Symbol, Term
+from dpmath.proof.terms.constructors import exp
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from dpmath.proof.clock import tick
-from dpmath.proof.definitions import Abbreviation, Definition, Recursion
 from dpmath.proof.evaluator import arithmetic, partitions
 from dpmath.proof.evaluator.arithmetic import tamed, whole
 from dpmath.proof.evaluator.opinions import Accuracy
@@ -26,6 +24,8 @@ from dpmath.proof.evaluator.values import (
     matrix,
 )
 from dpmath.proof.terms import INFINITY, Apply, Binder, Sort, Symbol, Term
+from dpmath.proof.terms.clock import tick
+from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion
 
 DEEPEST_RECURSION = 12  # calls nested on Python's stack; deeper ones wait on a list
 DISCRETE = ("integer", "partition")

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from dpmath.proof.clock import tick
 from dpmath.proof.evaluator.arithmetic import as_integer, bits
 from dpmath.proof.evaluator.drawing import Style, draw_partition
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
@@ -25,6 +24,7 @@ from dpmath.proof.evaluator.structure import constants
 from dpmath.proof.evaluator.unknowns import MIRRORED
 from dpmath.proof.evaluator.values import Undefined, Unevaluable, Value, fingerprint, matrix, shape_of
 from dpmath.proof.terms import INTEGER, PARTITION, Binder, Symbol, Term
+from dpmath.proof.terms.clock import tick
 
 LADDER, DIMENSIONS = 12, 5
 PERSEVERANCE = 150_000  # the work that may go into finding the first few points

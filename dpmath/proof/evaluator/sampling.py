@@ -27,7 +27,7 @@ def sample_points(
 
     Examples
     --------
-    >>> from dpmath.proof.constructors import integer
+    >>> from dpmath.proof.terms.constructors import integer
     >>> n, k = integer("n"), integer("k")
     >>> all(1 <= point[k] <= point[n] for point in sample_points([], [k >= 1, k <= n], 20))
     True
@@ -53,7 +53,7 @@ def evaluate(term: Term, point: Mapping[Symbol, Any]) -> Any:
 
     Examples
     --------
-    >>> from dpmath.proof.constructors import Gamma, real
+    >>> from dpmath.proof.terms.constructors import Gamma, real
     >>> x = real("x")
     >>> evaluate(Gamma(x) / 4, {x: 4}), float(evaluate(Gamma(x), {x: 0.5}))
     (Fraction(3, 2), 1.772453850905516)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from dpmath.proof.definitions import Abbreviation, Definition
 from dpmath.proof.evaluator.values import Value
 from dpmath.proof.terms import INTEGER, Apply, Binder, Number, Symbol, Term, add
+from dpmath.proof.terms.definitions import Abbreviation, Definition
 
 _LINEAR_IN = {"mul": (0, 1), "div": (0,), "neg": (0,), "integral": (2,)}
 

@@ -13,7 +13,7 @@ __all__ = ["latex", "plain"]
 def plain(term: Term) -> str:
     """A term as one line of plain text.
 
-    >>> from dpmath.proof.constructors import Gamma, real
+    >>> from dpmath.proof.terms.constructors import Gamma, real
     >>> print(plain(Gamma(real("alpha") + 1) / 2))
     Γ(α + 1)/2
     """
@@ -23,7 +23,7 @@ def plain(term: Term) -> str:
 def latex(term: Term, width: float | None = None) -> str:
     r"""A term in TeX, broken into lines of at most `width` ems if that is given.
 
-    >>> from dpmath.proof.constructors import Gamma, real
+    >>> from dpmath.proof.terms.constructors import Gamma, real
     >>> print(latex(Gamma(real("alpha") + 1) / 2))
     \frac{\Gamma(\alpha + 1)}{2}
     """

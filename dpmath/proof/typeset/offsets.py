@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from dpmath.proof.substitution import rebuild
 from dpmath.proof.terms import Binder, Number, Term, add
+from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.typeset.shapes import without_sign
 
 

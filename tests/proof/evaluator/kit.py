@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from dpmath.proof.constructors import (
+from dpmath.proof.evaluator import SECOND_OPINION, compare
+from dpmath.proof.terms import INTEGER, ONE, PARTITION, PI, POINT, REAL, matrix_sort
+from dpmath.proof.terms.constructors import (
     Gamma,
     Product,
     SumOverPartitions,
@@ -23,9 +25,7 @@ from dpmath.proof.constructors import (
     symbol,
     tr,
 )
-from dpmath.proof.definitions import Abbreviation, Recursion
-from dpmath.proof.evaluator import SECOND_OPINION, compare
-from dpmath.proof.terms import INTEGER, ONE, PARTITION, PI, POINT, REAL, matrix_sort
+from dpmath.proof.terms.definitions import Abbreviation, Recursion
 
 HALF = Fraction(1, 2)
 n, d, r = integer("n", at_least=0), integer("d", at_least=1), integer("r", at_least=1)

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from dpmath.proof.clock import OutOfTime, time_limit
-from dpmath.proof.constructors import (
+from dpmath.proof.evaluator import THOROUGH, compare
+from dpmath.proof.terms import PI
+from dpmath.proof.terms.clock import OutOfTime, time_limit
+from dpmath.proof.terms.constructors import (
     Derivative,
     Eq,
     ForAll,
@@ -37,8 +39,6 @@ from dpmath.proof.constructors import (
     tr,
     zeros,
 )
-from dpmath.proof.evaluator import THOROUGH, compare
-from dpmath.proof.terms import PI
 from tests.proof.evaluator.kit import (
     HALF,
     A,

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from dpmath.proof.constructors import (
+from dpmath.proof.evaluator import SECOND_OPINION, THOROUGH, Unevaluable, evaluate
+from dpmath.proof.terms import INFINITY, PI
+from dpmath.proof.terms.constructors import (
     Derivative,
     ForAll,
     Gamma,
@@ -20,8 +22,6 @@ from dpmath.proof.constructors import (
     log,
     sqrt,
 )
-from dpmath.proof.evaluator import SECOND_OPINION, THOROUGH, Unevaluable, evaluate
-from dpmath.proof.terms import INFINITY, PI
 from tests.proof.evaluator.kit import (
     HALF,
     Lam,

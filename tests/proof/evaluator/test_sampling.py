@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from dpmath.proof.constructors import (
+from dpmath.proof.evaluator import Undefined, evaluate, has_witness, sample_points
+from dpmath.proof.terms import INTEGER, ONE
+from dpmath.proof.terms.constructors import (
     Always,
     Eq,
     ForAll,
@@ -27,8 +29,6 @@ from dpmath.proof.constructors import (
     sqrt,
     symbol,
 )
-from dpmath.proof.evaluator import Undefined, evaluate, has_witness, sample_points
-from dpmath.proof.terms import INTEGER, ONE
 from tests.proof.evaluator.kit import (
     HALF,
     SQUARE,

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from dpmath.proof.constructors import Gamma, Product, Sum, cases, exp, factorial, log, special
 from dpmath.proof.evaluator import Unevaluable, evaluate
 from dpmath.proof.terms import INFINITY, PI
+from dpmath.proof.terms.constructors import Gamma, Product, Sum, cases, exp, factorial, log, special
 from tests.proof.evaluator.kit import HALF, A, a, assert_true, bell, counterexample, g, k, n, rising, table, x
 
 CHANCE = x > 0, x < 1

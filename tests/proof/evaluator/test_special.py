@@ -3,8 +3,8 @@
 import mpmath
 import pytest
 
-from dpmath.proof.constructors import special
 from dpmath.proof.evaluator import Undefined, evaluate
+from dpmath.proof.terms.constructors import special
 
 ONE_ARGUMENT = (
     "sin cot sech asin atanh erfc erfinv ei ci sinc zeta lambertw li floor ceil loggamma harmonic acot"

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from dpmath.proof import constructors as c
 from dpmath.proof.display import proof_markdown, statement_tex
 from dpmath.proof.terms import add
+from dpmath.proof.terms import constructors as c
 from dpmath.proof.typeset import latex
 from dpmath.proof.typeset.width import width_of
 from dpmath.theory import results

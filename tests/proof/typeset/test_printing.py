@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dpmath.proof import constructors as c
-from dpmath.proof.definitions import Abbreviation
-from dpmath.proof.functions import AF, falling
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, PARTITION, PI, REAL, Number, Symbol, matrix_sort
+from dpmath.proof.terms import constructors as c
+from dpmath.proof.terms.definitions import Abbreviation
+from dpmath.proof.terms.functions import AF, falling
 from dpmath.proof.typeset import latex, plain
 
 a, b, t, alpha = map(c.real, ["a", "b", "t", "alpha"])

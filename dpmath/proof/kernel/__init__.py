@@ -1,0 +1,1 @@
+"""All that `proved` trusts beside the terms: normal forms, conditions, rules and induction."""

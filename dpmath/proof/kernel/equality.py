@@ -1,0 +1,129 @@
+"""The algebra rule: showing that two terms are equal, or proportional.
+
+"Equal" means here that either both terms are defined and have one value, or neither is defined.
+A chain of such steps is anchored by showing that one of its lines is defined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from dpmath.proof.kernel.algebra.atoms import Atom
+from dpmath.proof.kernel.algebra.matrices import Matrix
+from dpmath.proof.kernel.algebra.polynomials import Poly, divide
+from dpmath.proof.kernel.algebra.scalars import Scalar
+from dpmath.proof.kernel.conditions.logic import RELATIONS, negation
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.normal.integrals import has_integrals, open_integrals
+from dpmath.proof.terms import ZERO, Binder, Symbol, Term, add
+from dpmath.proof.terms.substitution import body_at
+
+MOST_SPLITS = 6
+
+
+def equal(ctx: Context, left: Term, right: Term, splits: int = MOST_SPLITS) -> bool:
+    if left == right:
+        return True
+    with suppress(Unproved):
+        if _same_value(ctx, left, right, splits):
+            return True
+    with suppress(Unproved):
+        if _same_parts(ctx, left, right, splits):
+            return True
+    test = next(_undecided_tests(ctx, left, right), None) if splits else None
+    return test is not None and all(
+        equal(ctx.assume(case), left, right, splits - 1) for case in (test, negation(test))
+    )
+
+
+def _same_value(ctx: Context, left: Term, right: Term, splits: int) -> bool:
+    first, second = ctx.normal(left), ctx.normal(right)
+    if open_integrals(ctx, left) != open_integrals(ctx, right):
+        return False
+    if isinstance(first, Scalar) and isinstance(second, Scalar):
+        difference = first - second
+        return difference.is_zero or _sums_cancel(ctx, difference.ratio.top, splits)
+    if isinstance(first, Matrix) and isinstance(second, Matrix):
+        return first.shape == second.shape and _vanishes(first - second)
+    return first == second
+
+
+def _vanishes(difference: Matrix) -> bool:
+    """Whether a matrix is zero, as it stands or once multiplied by one that it holds the inverse of."""
+    inverted = [word[0].inverse_of for word in difference.terms if word and word[0].inverse_of]
+    return any(
+        all(value.is_zero for value in each.terms.values())
+        for each in (difference, *(matrix @ difference for matrix in inverted if matrix))
+    )
+
+
+def _is_finite_sum(atom: Atom) -> bool:
+    return atom.term.op == "sum" and not has_integrals(atom.term)
+
+
+def _sums_cancel(ctx: Context, difference: Poly, splits: int) -> bool:
+    """Whether a combination of sums vanishes term by term, when those over one range are merged."""
+    merged: dict[Term, list[tuple[Poly, Binder]]] = {}
+    rest = Poly()
+    for monomial, weight in difference.collect(_is_finite_sum).items():
+        if not monomial:
+            rest = weight
+        elif len(monomial) == 1 and monomial[0][1] == 1 and isinstance(binder := monomial[0][0].term, Binder):
+            merged.setdefault(binder.domain, []).append((weight, binder))
+        else:
+            return False
+    for domain, sums in merged.items():
+        var, inner = ctx.inside(sums[0][1].var.sort, domain)
+        share = Poly()
+        if domain.op == "range" and len(domain.args) == 2:
+            count = ctx.scalar(domain.args[1] - domain.args[0] + 1).ratio
+            share, rest = divide(rest, count.top) if count and count.is_whole else (share, rest)
+        body = add(share.term, *(weight.term * body_at(binder, var) for weight, binder in sums))
+        if not splits or not equal(inner, body, ZERO, splits - 1):
+            return False
+    return bool(merged) and not rest
+
+
+def _same_parts(ctx: Context, left: Term, right: Term, splits: int) -> bool:
+    if (left.op, left.label, len(left.args)) != (right.op, right.label, len(right.args)) or not left.args:
+        return False
+    if isinstance(left, Binder) and isinstance(right, Binder):
+        # A slope depends on nearby values too, where this context's assumptions may not hold.
+        if left.op == "derivative" or left.var.sort != right.var.sort:
+            return False
+        var, inner, body = ctx.enter(left)
+        same_domain = left.domain == right.domain or _same_parts(ctx, left.domain, right.domain, splits)
+        return same_domain and equal(inner, body, body_at(right, var), splits)
+    return all(equal(ctx, a, b, splits) for a, b in zip(left.args, right.args, strict=True))
+
+
+def _undecided_tests(ctx: Context, *terms: Term) -> Iterator[Term]:
+    """Comparisons within `cases` that have a truth value here, but not a known one."""
+    for term in terms:
+        with suppress(Unproved):
+            term = ctx.canonical(term)
+        for part in reversed(list(term.walk())):  # innermost first
+            if part.op in RELATIONS and part.free <= term.free:
+                with suppress(Unproved):
+                    ctx.require_defined(part)
+                    if ctx.decide(part) is None:
+                        yield part
+
+
+def constant_ratio(ctx: Context, left: Term, right: Term, variables: tuple[Symbol, ...]) -> Term | None:
+    """A guess at left / right, if that seems free of the variables. It has yet to be confirmed."""
+    with suppress(Unproved):
+        top, bottom = ctx.scalar(left), ctx.scalar(right)
+        ratio = top * bottom**-1
+        if not any(map(ratio.depends_on, variables)):
+            return ratio.term
+    return None
+
+
+def proportional(ctx: Context, left: Term, right: Term, variables: tuple[Symbol, ...]) -> bool:
+    ratio = constant_ratio(ctx, left, right, variables) if left.sort.is_scalar else None
+    if ratio is None or open_integrals(ctx, ratio):
+        return False
+    return ctx.holds(ratio > 0) and equal(ctx, left, ratio * right)

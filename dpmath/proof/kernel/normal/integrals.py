@@ -1,0 +1,135 @@
+"""Integrals and series, which may diverge.
+
+The normal form treats each as a finite unknown. That is sound only beside `open_integrals`: two
+terms are equal only if the same integrals must converge for either to be defined. So constants
+are released only when they are not zero, and an integrand is split only into parts of one sign.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from dpmath.proof.kernel.algebra.atoms import Atom
+from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
+from dpmath.proof.kernel.conditions.logic import inhabitation, is_infinite, negation
+from dpmath.proof.kernel.conditions.signs import NOT_NEGATIVE, NOT_POSITIVE
+from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.normal.sums import closed
+from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Term
+from dpmath.proof.terms.constructors import converges, index_range
+from dpmath.proof.terms.definitions import Abbreviation, unfolded
+from dpmath.proof.terms.substitution import body_at, rebuild
+
+if TYPE_CHECKING:
+    from dpmath.proof.kernel.context import Context
+
+
+def is_integral(term: Term) -> bool:
+    """Whether this is an integral, or a series, which is one over the integers."""
+    return isinstance(term, Binder) and (term.op == "integral" or is_infinite(term.domain))
+
+
+def canonical_domain(ctx: Context, domain: Term) -> Term:
+    limits = (limit if limit in (INFINITY, -INFINITY) else ctx.canonical(limit) for limit in domain.args)
+    return rebuild(domain, tuple(limits))
+
+
+def _nonempty_domain(ctx: Context, binder: Binder) -> tuple[Term, Term | None]:
+    """The canonical domain, and for a series how far its index was moved to start at 1."""
+    domain = binder.domain
+    if domain.op == "range":
+        if binder.op != "sum" or len(domain.args) > 2:
+            raise Unproved("no rule knows", binder)
+        return index_range(1, INFINITY), ctx.canonical(domain.args[0] - 1)
+    if domain.op == "interval" and (domain.args[0] == INFINITY or domain.args[1] == -INFINITY):
+        raise Unproved("the limits of", binder, "are reversed")
+    for condition in inhabitation(domain):
+        ctx.require(condition)
+    return canonical_domain(ctx, domain), None
+
+
+def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
+    """The integral as a sum of constants times atoms. It converges exactly when they all do."""
+    if not binder.sort.is_scalar:
+        raise Unproved("no rule integrates a vector or a matrix")
+    domain, offset = _nonempty_domain(ctx, binder)
+    var, inner = ctx.inside(binder.var.sort, domain)
+    body = inner.scalar(body_at(binder, var if offset is None else var + offset))
+    parts = body.split_sum(var)
+    signs = frozenset().union(*(inner.sign(piece * weight) for piece, weight in parts.items()))
+    one_sign = len(parts) == 1 or signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE
+    if not one_sign or any(0 in inner.sign(weight) for weight in parts.values()):
+        weight, piece = body.split_product(var)
+        parts = {body: SCALAR_ONE} if 0 in inner.sign(weight) else {piece: weight}
+    return [(weight, Atom(closed(binder.op, var, domain, piece.term))) for piece, weight in parts.items()]
+
+
+def integral(ctx: Context, term: Term) -> Scalar:
+    assert isinstance(term, Binder)
+    return sum((weight * ctx.value_of(atom) for weight, atom in _pieces(ctx, term)), Scalar())
+
+
+@lru_cache(maxsize=1 << 14)
+def has_integrals(term: Term) -> bool:
+    if isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        return has_integrals(term.definition.body) or any(map(has_integrals, term.args))
+    return is_integral(term) or any(map(has_integrals, term.args))
+
+
+def open_integrals(ctx: Context, term: Term) -> frozenset[Term]:
+    """The conditions of convergence that a term, otherwise defined, still needs to have a value."""
+    if not has_integrals(term):
+        return frozenset()
+    if isinstance(term, Binder):
+        found = _open_in_binder(ctx, term)
+    elif term.op == "cases":
+        found = _open_in_cases(ctx, *term.args)
+    elif isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        values = [arg for arg in term.args if arg.op != "lambda"]
+        found = _open_in_all(ctx, unfolded(term.definition, term.args), *values)
+    else:
+        found = _open_in_all(ctx, *term.args)
+    return found - ctx.facts.convergent
+
+
+def _open_in_all(ctx: Context, *terms: Term) -> frozenset[Term]:
+    return frozenset().union(*(open_integrals(ctx, term) for term in terms))
+
+
+def _open_in_cases(ctx: Context, test: Term, then: Term, otherwise: Term) -> frozenset[Term]:
+    found = open_integrals(ctx, test)
+    if (decided := ctx.decide(test)) is not None:
+        return found | open_integrals(ctx, then if decided else otherwise)
+    for holding, branch in ((test, then), (negation(test), otherwise)):
+        found |= {
+            ctx.canonical(negation(holding)) | each for each in open_integrals(ctx.assume(holding), branch)
+        }
+    return found
+
+
+def _open_in_binder(ctx: Context, binder: Binder) -> frozenset[Term]:
+    if binder.op == "derivative":
+        raise Unproved("no rule differentiates an integral")
+    var, inner, body = ctx.enter(binder)
+    place, found = canonical_domain(ctx, binder.domain), set(open_integrals(ctx, binder.domain))
+    for each in open_integrals(inner, body):
+        always_needed = is_integral(binder) and var not in each.free
+        found.add(each if always_needed else closed("forall", var, place, each))
+    if is_integral(binder):
+        needed = (converges(atom.term) for _, atom in _pieces(ctx, binder))
+        found |= {each for each in needed if not _holds_at_an_index(ctx, each)}
+    return frozenset(found)
+
+
+def _holds_at_an_index(ctx: Context, needed: Term) -> bool:
+    """Whether a condition "for each i, this integral converges" covers the one needed."""
+    indices = [symbol for symbol in needed.free if symbol.sort == INTEGER]
+    for universal in ctx.facts.universals:
+        if universal.body.op == "converges" and universal.var.sort == INTEGER:
+            for index in indices:
+                if ctx.contains(universal.domain, index):
+                    stated = body_at(universal, index).args[0]
+                    if needed in open_integrals(ctx.without_convergence(), stated):
+                        return True
+    return False

@@ -1,0 +1,1 @@
+"""Turning what people bring into terms, faithfully or not at all."""

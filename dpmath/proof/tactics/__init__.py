@@ -1,0 +1,1 @@
+"""Guesses and explanations. Nothing here is trusted: it writes proofs, and the kernel judges them."""

@@ -1,0 +1,59 @@
+"""Guessing the instance of a fact that fits a term. A guess is never trusted: the rule checks it."""
+
+from collections.abc import Collection
+
+from dpmath.proof.terms import Binder, Number, Symbol, Term, add
+from dpmath.proof.terms.constructors import EVERYWHERE
+from dpmath.proof.terms.definitions import dimensions
+from dpmath.proof.terms.substitution import body_at
+
+
+def guess(pattern: Term, subject: Term, unknowns: Collection[Symbol]) -> dict[Symbol, Term]:
+    """Values for the unknowns, read from the places where pattern and subject have one shape."""
+    found: dict[Symbol, Term] = {}
+
+    def offer(unknown: Term, value: Term) -> None:
+        if not isinstance(unknown, Symbol) or unknown not in unknowns or unknown in found:
+            return
+        kinds = unknown.sort.kind, value.sort.kind
+        fits = unknown.sort.accepts(value.sort) or (unknown.sort.free and kinds in _RESIZABLE)
+        if fits and value.free <= subject.free:
+            found[unknown] = value
+            for dimension, size in dimensions(unknown.sort, value.sort):
+                offer(dimension, size)
+
+    def align(left: Term, right: Term) -> None:
+        if isinstance(left, Symbol):
+            offer(left, right)
+        elif left.op == "add" and (shift := _shift(left)) is not None:
+            if right.op == "add" and right.args[-1] == left.args[-1]:
+                offer(left.args[0], add(*right.args[:-1]))
+            elif right.sort.is_scalar:
+                offer(left.args[0], right - shift)
+        elif (left.op, left.label, len(left.args)) != (right.op, right.label, len(right.args)):
+            return
+        elif isinstance(left, Binder) and isinstance(right, Binder):
+            align(left.domain, right.domain)
+            for dimension, size in dimensions(left.var.sort, right.var.sort):
+                offer(dimension, size)
+            if left.body.op == "call" and left.body.args[1:] == (left.var,):
+                offer(left.body.args[0], Binder("lambda", right.var, EVERYWHERE, right.body))
+            elif left.var.sort == right.var.sort:
+                bound = Symbol("bound", left.var.sort, serial=len(list(left.walk())))
+                align(body_at(left, bound), body_at(right, bound))
+        else:
+            for pair in zip(left.args, right.args, strict=True):
+                align(*pair)
+
+    align(pattern, subject)
+    return found
+
+
+_RESIZABLE = {("matrix", "matrix"), ("matrix", "real"), ("function", "function")}
+
+
+def _shift(term: Term) -> Term | None:
+    """The number in "symbol + number"."""
+    last = term.args[-1]
+    plain = isinstance(last, Number) or (last.op == "neg" and isinstance(last.args[0], Number))
+    return last if len(term.args) == 2 and isinstance(term.args[0], Symbol) and plain else None
