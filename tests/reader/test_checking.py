@@ -35,7 +35,7 @@ from dpmath.notation import (
     x,
     xbar,
 )
-from dpmath.proof import kernel
+from dpmath.proof.kernel import judgement
 from dpmath.proof.terms import as_term
 from dpmath.reader.checking import read
 
@@ -102,7 +102,7 @@ def test_an_enormous_formula_is_refused(grow, times):
 
 
 def test_a_fault_in_the_rules_is_reported_and_proves_nothing(monkeypatch):
-    monkeypatch.setattr(kernel, "require_step", lambda *args: None)
+    monkeypatch.setattr(judgement, "require_step", lambda *args: None)
     verdict = dp.check(t, t + 1)
     assert verdict.status == "undecided"
     assert "fault in dpmath" in verdict.reason
