@@ -2,9 +2,8 @@
 
 import io
 import json
+import math
 import os
-import shutil
-import uuid
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -14,10 +13,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dpmath import models
+from dpmath.posterior.files import written_whole
 from dpmath.tables import Schema
 
 FORMAT = "dpmath posterior"
-VERSION = 1
+VERSION = 2
 HEADER = "header.json"
 DAMAGE = (
     zipfile.BadZipFile,
@@ -39,39 +39,28 @@ class _NewerVersion(Exception):
 
 
 def write(path: str | os.PathLike[str], fields: dict[str, Any]) -> None:
-    """Write ``fields`` beside ``path``, and put the file in place only when it is whole."""
-    target = Path(path).expanduser().resolve()
-    if target.is_dir():
-        raise IsADirectoryError(f"Cannot save to {path}: it is a folder. Give the name of a file.")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"Cannot save to {path}: there is no folder {target.parent}.")
+    """Write ``fields`` to ``path``. A failure spares an old file."""
     arrays: dict[str, np.ndarray] = {}
     packed = {name: _pack(value, name, arrays) for name, value in fields.items() if value is not None}
-    header = json.dumps({"format": FORMAT, "version": VERSION, "fields": packed})
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, partial)
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                with archive.open(HEADER, "w") as member:
-                    member.write(header.encode())
-                for name, array in arrays.items():
-                    with archive.open(name, "w", force_zip64=True) as member:
-                        np.save(member, array, allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    header = json.dumps({"format": FORMAT, "version": VERSION, "fields": _spell(packed)}, allow_nan=False)
+    with (
+        written_whole(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        with archive.open(HEADER, "w") as member:
+            member.write(header.encode())
+        for name, array in arrays.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
 
 
 def read(path: str | os.PathLike[str], build: Callable[..., T]) -> T:
     """Call ``build`` with the fields that `write` was given."""
     with Path(path).expanduser().open("rb") as file:
         try:
-            with zipfile.ZipFile(file) as archive:
-                header = json.loads(archive.read(HEADER))
+            with zipfile.ZipFile(file if file.seekable() else io.BytesIO(file.read())) as archive:
+                # Version 1 has bare Infinity and NaN, which Python's reader accepts.
+                header = json.loads(archive.read(HEADER), object_hook=_unspell)
                 if header["format"] != FORMAT:
                     raise ValueError(f"its format is {header['format']!r}")
                 if header["version"] > VERSION:
@@ -84,6 +73,19 @@ def read(path: str | os.PathLike[str], build: Callable[..., T]) -> T:
             ) from None
         except DAMAGE as error:
             raise ValueError(f"{path} is damaged, or is not a saved dpmath posterior ({error}).") from error
+
+
+def _spell(plain: Any) -> Any:
+    """Spell out the floats that JSON lacks, wherever they stand."""
+    if isinstance(plain, dict):
+        return {key: _spell(value) for key, value in plain.items()}
+    if isinstance(plain, list | tuple):
+        return list(map(_spell, plain))
+    return {"float": str(plain)} if isinstance(plain, float) and not math.isfinite(plain) else plain
+
+
+def _unspell(entry: dict[str, Any]) -> Any:
+    return float(entry["float"]) if entry.keys() == {"float"} else entry
 
 
 def _pack(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:

@@ -3,7 +3,7 @@ import decimal
 import json
 import pickle
 import zipfile
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import dateutil.tz
@@ -19,6 +19,8 @@ INDEXES = {
     "range": pd.RangeIndex(5, 85, 2),
     "repeated integers": pd.Index([3, 1] * 20),
     "floats": pd.Index([0.1, np.nan] * 20),
+    "infinities": pd.Index([np.inf, -np.inf] * 20),
+    "open bands": pd.CategoricalIndex(pd.cut(np.arange(40), [-np.inf, 20, np.inf])),
     "text": pd.Index(["é", "東京"] * 20, name="place"),
     "mixed": pd.Index([1, "1"] * 20),
     "times": pd.date_range("2020-10-24 12:00", periods=40, freq="h", tz="Europe/London"),
@@ -52,6 +54,11 @@ def assert_same(loaded, post):
     pd.testing.assert_frame_equal(loaded.to_frame(), post.to_frame())
 
 
+def assert_strict_json(path):
+    with zipfile.ZipFile(path) as archive:
+        json.loads(archive.read("header.json"), parse_constant=pytest.fail)
+
+
 def rewrite(source, target, member, change):
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
         for name in old.namelist():
@@ -65,6 +72,29 @@ def test_everything_comes_back(kind, tmp_path):
     post.save(tmp_path / "fit")
     assert_same(dp.load(str(tmp_path / "fit")), post)
     assert [path.name for path in tmp_path.iterdir()] == ["fit"]
+    assert_strict_json(tmp_path / "fit")
+
+
+@pytest.mark.parametrize("value", [np.inf, -np.inf, np.nan])
+def test_floats_that_json_lacks_come_back_from_a_strict_header(value, tmp_path):
+    post = animals(pd.Index([("a", value)] * 40, tupleize_cols=False))[1]
+    coat, *others = post.schema.columns
+    schema = replace(post.schema, columns=(replace(coat, levels=(value, "inf")), *others))
+    replace(post, best_log_score=value, schema=schema).save(tmp_path / "fit")
+    assert_strict_json(tmp_path / "fit")
+    loaded = dp.load(tmp_path / "fit")
+    found = loaded.best_log_score, loaded.schema.index[0], loaded.schema.columns[0].levels
+    assert repr(found) == repr((value, ("a", value), (value, "inf")))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_files_with_infinities_open_whole(version):
+    post = dp.load(VERSION_1.with_name(f"version-{version}-infinite.dpmath"))
+    index = post.to_frame().index
+    assert post.best_log_score == -np.inf
+    assert index[0] == (pd.Interval(-np.inf, 20), np.inf) and index[39] == (pd.Interval(20, np.inf), 1.5)
+    assert index.names[0] == "band" and np.isnan(index.names[1])
+    assert post.summary().means[:, 0] == pytest.approx([4000, 5500], abs=100)
 
 
 @pytest.mark.parametrize(
@@ -169,9 +199,9 @@ def test_other_files_are_refused(content, tmp_path):
 
 def test_a_newer_file_asks_for_an_upgrade(tmp_path):
     def newer(header):
-        return json.dumps(json.loads(header) | {"version": 2, "fields": "anything"})
+        return json.dumps(json.loads(header) | {"version": 99, "fields": "anything"})
 
-    with pytest.raises(ValueError, match=r"newer dpmath.*version 2.*upgrade"):
+    with pytest.raises(ValueError, match=r"newer dpmath.*version 99.*upgrade"):
         dp.load(rewrite(VERSION_1, tmp_path / "fit", "header.json", newer))
 
 
