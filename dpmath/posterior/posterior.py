@@ -246,7 +246,7 @@ class Posterior:
         return {name: traces.ess(trace) for name, trace in self.traces().items()}
 
     def to_arviz(self) -> Any:
-        """The `traces` and ``data`` as an ``arviz.InferenceData``, with the log score as ``lp``."""
+        """The `traces` and ``data`` in the container that ArviZ uses, with the log score as ``lp``."""
         return traces.inference_data(self.traces(), self.data, list(self.schema.names))
 
     def save(self, path: str | os.PathLike[str]) -> None:

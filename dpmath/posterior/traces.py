@@ -9,7 +9,7 @@ import numpy as np
 
 def _arviz() -> ModuleType:
     with warnings.catch_warnings():
-        # Its import announces a future major version, which this package does not accept.
+        # Version 0.23 announces version 1, which works here too.
         warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing", FutureWarning)
         import arviz
     return arviz
@@ -47,10 +47,14 @@ def ess(trace: np.ndarray) -> float:
 
 def inference_data(traces: dict[str, np.ndarray], data: np.ndarray, names: list[str]) -> Any:
     """The traces, with the log score as ArviZ's ``lp``, and the data."""
-    return _arviz().from_dict(
-        posterior={name: trace for name, trace in traces.items() if name != "log_score"},
-        sample_stats={"lp": traces["log_score"]},
-        observed_data={"X": data},
-        dims={"X": ["row", "column"]},
-        coords={"column": names},
-    )
+    groups = {
+        "posterior": {name: trace for name, trace in traces.items() if name != "log_score"},
+        "sample_stats": {"lp": traces["log_score"]},
+        "observed_data": {"X": data},
+    }
+    axes = {"dims": {"X": ["row", "column"]}, "coords": {"column": names}}
+    arviz = _arviz()
+    # Version 1 needs Python 3.12, so Python 3.11 has only the older signature.
+    if arviz.__version__.startswith("0."):
+        return arviz.from_dict(**groups, **axes)
+    return arviz.from_dict(groups, **axes)

@@ -96,6 +96,7 @@ def test_rhat_ess_and_arviz_see_the_chains():
     exported = post.to_arviz()
     assert exported.posterior["alpha"].dims == ("chain", "draw")
     assert_array_equal(exported.sample_stats["lp"], sticky)
+    assert exported.observed_data["X"].sel(column="x0").dims == ("row",)
     assert from_labels([[0, 1]] * 20 + [[0, 0]] * 21).rhat()["n_clusters"] > 2
 
 
