@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from dpmath import arguments
 from dpmath.models import Gaussian, NormalKnownCovariance, NormalWishart
 from dpmath.models.protocol import Seed
-from dpmath.partitions import sample_crp
-from dpmath.plots import marks
+from dpmath.partitions import expected_clusters, sample_crp
+from dpmath.plots import limits, marks
 from dpmath.plots.style import INK, colour, panels, row_of_panels, styled
 from dpmath.posterior.labels import by_size
 
@@ -24,9 +24,12 @@ def mixture_data(
     rng, alphas = np.random.default_rng(rng), np.atleast_1d(alphas)
     base = NormalWishart(mu0=[0, 0], beta=0.015, nu=10, S=np.eye(2) / 3) if base is None else base
     _require_gaussian(base, 2)
+    n = arguments.count("n", n, minimum=1, limit=limits.POINTS)
+    clusters = round(expected_clusters(n, alphas).sum())
+    arguments.within_limit("the expected number of clusters", clusters, limits.CLUSTERS, "Lower alpha or n.")
     figure, axes = row_of_panels(len(alphas), sharex=True, sharey=True)
     for ax, alpha in zip(axes, alphas, strict=True):
-        sizes = np.bincount(by_size(sample_crp(arguments.count("n", n, minimum=1), alpha, rng=rng)))
+        sizes = np.bincount(by_size(sample_crp(n, alpha, rng=rng)))
         X = np.concatenate([base.simulate(base.sample(rng), size, rng) for size in sizes])
         marks.scatter(ax, X, np.repeat(np.arange(len(sizes)), sizes), small=True)
         ax.set_title(f"α = {alpha:g}: {len(sizes)} cluster{'s' * (len(sizes) > 1)}")
@@ -64,6 +67,7 @@ def ellipses(
     else:
         _require_gaussian(bases, 2)
         stages = [("", bases, None)] if X is None else _learning(bases, bases.as_rows(X), counts)
+    arguments.within_limit("the number of ellipses", draws * len(stages), limits.SHAPES, "Lower draws.")
     height = 3.5 if len(stages) in (1, 2) else 2.7
     figure, axes = row_of_panels(len(stages), height, sharex=True, sharey=True)
     outlines = []

@@ -1,5 +1,6 @@
 """Figures of the Dirichlet distribution and the Dirichlet process."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from scipy import stats
 from dpmath import arguments
 from dpmath.models import DirichletProcess
 from dpmath.models.protocol import Seed
+from dpmath.plots import limits
 from dpmath.plots.style import INK, MUTED, SEQUENTIAL, canvas, colour, panels, row_of_panels, styled
 
 CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(3) / 2]])
@@ -25,6 +27,7 @@ def simplex(*concentrations: Sequence[float], draws: int = 0, rng: Seed = 0) -> 
     ``draws`` random points are laid over each.
     """
     rng, draws = np.random.default_rng(rng), arguments.count("draws", draws)
+    arguments.within_limit("the number of points", draws * len(concentrations), limits.POINTS)
     figure, axes = row_of_panels(len(concentrations), height=2.5)
     i, j = np.triu_indices(101)
     mesh = np.column_stack([i, j - i, 100 - j]) / 100
@@ -61,6 +64,7 @@ def atoms(alphas: Any = (1, 10, 100), base: Any = None, *, draws: int = 2, rng: 
     """
     rng, alphas, (base, x) = np.random.default_rng(rng), np.atleast_1d(alphas), _line(base)
     draws = arguments.count("draws", draws, minimum=1, limit=20)
+    _refuse_too_many_atoms(alphas, draws, limits.MARKS)
     size = (7.2, 0.6 + 1.5 * draws)
     figure, axes = panels(draws, len(alphas), size, sharex=True, sharey="col", squeeze=False)
     for alpha, column in zip(alphas, axes.T, strict=True):
@@ -90,6 +94,8 @@ def distribution_functions(
     ``base`` is a frozen continuous SciPy distribution; by default the standard normal.
     """
     rng, alphas = np.random.default_rng(rng), np.atleast_1d(alphas)
+    draws = arguments.count("draws", draws, limit=500)
+    _refuse_too_many_atoms(alphas, draws, limits.ATOMS)
     figure, axes = row_of_panels(len(alphas), height=2.9, sharey=True)
     for ax, alpha in zip(axes, alphas, strict=True):
         _staircases(ax, alpha, base, observed, draws, rng, observed)
@@ -108,9 +114,13 @@ def updating(
     """
     rng, observed = np.random.default_rng(rng), np.asarray(observed, dtype=float)
     counts = [0, len(observed)] if counts is None else counts
+    counts = [
+        arguments.count("counts", c, limit=len(observed), advice="No more were observed.") for c in counts
+    ]
+    alpha, draws = arguments.positive("alpha", alpha), arguments.count("draws", draws, limit=500)
+    _refuse_too_many_atoms([alpha + count for count in counts], draws, limits.ATOMS)
     figure, axes = row_of_panels(len(counts), height=2.9, sharey=True)
     for ax, count in zip(axes, counts, strict=True):
-        count = arguments.count("counts", count, limit=len(observed), advice="No more were observed.")
         _staircases(ax, alpha, base, observed[:count], draws, rng, observed)
         ax.set_title(f"after {count} value{'s' * (count > 1)}" if count else "prior")
     return _finish(figure, axes)
@@ -121,6 +131,7 @@ def sticks(alphas: Any = (1, 5, 25), *, draws: int = 4, rng: Seed = 0) -> Figure
     """Draw whole sticks broken at Beta(1, α) fractions, several for each α, with the pieces in order."""
     rng, alphas = np.random.default_rng(rng), np.atleast_1d(alphas)
     draws = arguments.count("draws", draws, minimum=1, limit=50)
+    _refuse_too_many_atoms(alphas, draws, limits.MARKS)
     size = (6.8, 0.5 + len(alphas) * (0.35 + 0.22 * draws))
     figure, axes = panels(len(alphas), 1, size, sharex=True, squeeze=False)
     for ax, alpha in zip(axes[:, 0], alphas, strict=True):
@@ -154,6 +165,13 @@ def stick_breaking(alpha: float = 3, *, breaks: int = 6, rng: Seed = 1, ax: Axes
     return figure
 
 
+def _refuse_too_many_atoms(alphas: Any, draws: int, limit: int) -> None:
+    """A draw from DP(α, G0) has about α log(1 / UNSEEN) atoms."""
+    expected = draws * sum(arguments.positive("alpha", alpha) for alpha in alphas) * -math.log(UNSEEN)
+    name = "the expected number of atoms in this figure"
+    arguments.within_limit(name, round(min(expected, 1e308)), limit, "Lower alpha or draws.")
+
+
 def _line(base: Any, observed: Any = ()) -> tuple[Any, np.ndarray]:
     """The base distribution, and a grid that covers it and the observations."""
     base = stats.norm() if base is None else base
@@ -168,7 +186,7 @@ def _staircases(
 ) -> None:
     base, x = _line(base, in_view)
     process = DirichletProcess(alpha, base).posterior(seen)
-    for draw in range(arguments.count("draws", draws, limit=500)):
+    for draw in range(draws):
         heights = process.sample(rng, tolerance=UNSEEN).cdf(x)
         ax.step(x, heights, color=colour(0), alpha=0.45, lw=0.9, label=None if draw else "draws of $G$")
     ax.plot(x, base.cdf(x), "--", color=INK, label="$G_0$")

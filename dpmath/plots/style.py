@@ -15,6 +15,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
+from dpmath import arguments
+from dpmath.plots import limits
+
 # Okabe and Ito's colours for readers with any kind of colour vision, without their black and their yellow,
 # which each vanish on one of the two pages; then two of Paul Tol's.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#AA4499")
@@ -95,6 +98,7 @@ class _ShownOnce(Figure):
 
 def panels(rows: int, columns: int, size: tuple[float, float], **options: Any) -> tuple[Figure, Any]:
     """A new figure and its axes, as from ``plt.subplots``."""
+    arguments.within_limit("the number of panels", rows * columns, limits.PANELS, "Draw fewer at a time.")
     figure, axes = plt.subplots(rows, columns, figsize=size, FigureClass=_ShownOnce, **options)
     for ax in figure.axes:
         # Ticks are made when the figure is shown, after the settings have been put back.

@@ -14,11 +14,13 @@ from dpmath.partitions import (
     alpha_mle,
     bell,
     cluster_count_pmf,
+    cluster_count_variance,
     expected_clusters,
     log_rising_factorial,
     rising_factorial,
     sample_crp,
 )
+from dpmath.plots import limits
 from dpmath.plots.style import INK, MUTED, canvas, colour, styled
 
 Alphas = float | Sequence[float]
@@ -27,6 +29,7 @@ Alphas = float | Sequence[float]
 def _each(alphas: Alphas) -> list[float]:
     if np.size(alphas) == 0:
         raise ValueError("alphas must hold at least one number > 0")
+    arguments.within_limit("the number of alphas", np.size(alphas), limits.CURVES)
     return [arguments.positive("alpha", alpha) for alpha in np.ravel(np.asarray(alphas, dtype=object))]
 
 
@@ -87,6 +90,7 @@ def beta_densities(
 ) -> Figure:
     """Draw the density of Beta(a, b) for each pair (a, b) in `shapes`."""
     pairs = [(arguments.positive("a", a), arguments.positive("b", b)) for a, b in shapes]
+    arguments.within_limit("the number of shapes", len(pairs), limits.CURVES)
     figure, ax = canvas(ax)
     x = np.linspace(0, 1, 1001)[1:-1]
     top = 1.0
@@ -135,6 +139,9 @@ def cluster_growth(
     """
     n, alphas = arguments.count("n", n, minimum=2, limit=10**7), _each(alphas)
     paths = arguments.count("paths", paths, limit=100)
+    arguments.within_limit(
+        "n times paths times the number of alphas", n * paths * len(alphas), limits.CUSTOMERS
+    )
     generator = np.random.default_rng(rng)
     figure, ax = canvas(ax)
     spacing = np.geomspace if log_n else np.linspace
@@ -160,6 +167,9 @@ def cluster_growth(
 def cluster_count_law(n: int = 100, alphas: Alphas = (1, 5, 15), ax: Axes | None = None) -> Figure:
     """Draw P(c = k) among n items as bars, for each α."""
     n, alphas = arguments.count("n", n, minimum=1), _each(alphas)
+    # A bar is visible within about 3.7 standard deviations of the mean.
+    bars = round(7.4 * np.sqrt(cluster_count_variance(n, alphas)).sum())
+    arguments.within_limit("the number of bars", bars, limits.SHAPES, "Lower n, or give fewer alphas.")
     laws = cluster_count_pmf(n, alphas)
     figure, ax = canvas(ax)
     for series, (alpha, law) in enumerate(zip(alphas, laws, strict=True)):
@@ -179,6 +189,7 @@ def alpha_likelihood(n: int = 16, n_clusters: int | Sequence[int] = 7, ax: Axes 
     """
     if np.size(n_clusters) == 0:
         raise ValueError("n_clusters must hold at least one whole number >= 1")
+    arguments.within_limit("the length of n_clusters", np.size(n_clusters), limits.CURVES)
     peaks = {c: float(alpha_mle(n, c)) for c in np.ravel(n_clusters).tolist()}
     # Without a peak, show where the curve falls or rises instead.
     centres = [min(max(peak, 0.2), n * n / 2) for peak in peaks.values()]
