@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
+import numpy as np
 import sympy
 from sympy.functions.combinatorial.numbers import stirling
 
 import dpmath as dp
-from dpmath.partitions import cluster_count_variance, limits
+from dpmath.partitions import cluster_count_variance, limits, log_crp_probability
 
 from .timing import Row, best_of, report
 
@@ -52,6 +53,23 @@ def large_restaurants() -> Iterator[Row]:
     yield Row("sample_crp(10**6, α), worse of α = 1 and α = n", seconds[10**6], at_most=1)
     yield Row("sample_crp, time at 10**7 over time at 10**6", seconds[10**7] / seconds[10**6], "×")
     yield Row("set_partitions(11), all 678,570", best_of(lambda: sum(1 for _ in dp.set_partitions(11))))
+
+
+def arrays() -> Iterator[Row]:
+    alphas, upto = np.geomspace(0.01, 100, 10_000), np.arange
+    labels = dp.sample_crp(1000, 3.0, rng=0)
+    for name, call, target in [
+        ("bell, every n below 2000", partial(dp.bell, upto(2000)), 700),
+        ("stirling1, every n and k below 1000", partial(dp.stirling1, upto(1000)[:, None], upto(1000)), 1000),
+        ("stirling2, every n and k below 1000", partial(dp.stirling2, upto(1000)[:, None], upto(1000)), 1000),
+        ("cluster_count_pmf(10, 10,000 αs)", partial(dp.cluster_count_pmf, 10, alphas), 10),
+        ("cluster_count_pmf(1000, 10,000 αs)", partial(dp.cluster_count_pmf, 1000, alphas), 1000),
+        ("log_rising_factorial(10,000 αs, 100)", partial(dp.log_rising_factorial, alphas, 100), 10),
+        ("log_crp_probability(1000 labels, 10,000 αs)", partial(log_crp_probability, labels, alphas), 10),
+        ("expected_clusters, every n below 10**6", partial(dp.expected_clusters, upto(10**6), 1.5), 1000),
+        ("alpha_mle(10_000, every c)", partial(dp.alpha_mle, 10_000, upto(1, 10_001)), 100),
+    ]:
+        yield Row(name, 1e3 * best_of(call), "ms", at_most=target)
 
 
 def single_calls() -> Iterator[Row]:
@@ -97,7 +115,7 @@ def main() -> None:
     if options.limits:
         rows = list(at_the_limits())
     else:
-        rows = [*large_restaurants(), *single_calls(), *against_sympy(not options.no_peer)]
+        rows = [*large_restaurants(), *arrays(), *single_calls(), *against_sympy(not options.no_peer)]
     sys.exit(not report("Exact numbers, in CPU time", rows))
 
 

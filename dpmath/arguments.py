@@ -76,8 +76,11 @@ def count(name: str, value: Any, *, minimum: int = 0, limit: int | None = None, 
     if type(value) is not int or value < minimum:
         complaint = f"{name} must be a whole number >= {minimum}"
         number = _real(value, complaint)
-        # SymPy's 2.0 is not == 2, so compare by order.
-        if number < minimum or number - int(number) > 0 or number - int(number) < 0:
+        # A Decimal or an mpmath number of a few characters can stand for an int that takes minutes to make.
+        if number > 10**308 and not isinstance(number, numbers.Rational):
+            raise ValueError(f"{name} is {shown(number)}, above the limit of {limit or 1e308:,}.")
+        # SymPy's 2.0 is not == 2, and a Decimal difference can underflow, so compare by order.
+        if number < minimum or number > int(number) or number < int(number):
             raise ValueError(f"{complaint}, got {shown(number)}")
         value = int(number)
     if limit is not None:
@@ -90,7 +93,7 @@ def _as_float(name: str, number: Any) -> float:
         rounded = float(number)
     except OverflowError:
         rounded = math.inf
-    if math.isinf(rounded) or (rounded == 0 and abs(number) > 0):
+    if math.isinf(rounded) or (rounded == 0 and (number > 0 or number < 0)):
         raise ValueError(f"{name} must lie within the range of floats, got {shown(number)}")
     return rounded
 

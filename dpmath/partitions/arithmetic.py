@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import flint
@@ -20,8 +21,8 @@ from flint import arb, fmpq, fmpz
 
 from dpmath import arguments
 
-from . import limits
-from .inputs import concentration, count_or_symbol, elementwise, is_array, is_symbolic
+from . import floats, limits
+from .inputs import at_once, concentration, concentrations, count_or_symbol, counts, is_array, is_symbolic
 
 Formula = Callable[[Any, "Arithmetic"], Any]
 
@@ -75,11 +76,11 @@ class Exact(Arithmetic):
 
     def __init__(self, alpha: Any, n: int) -> None:
         top, bottom = int(alpha.numerator), int(alpha.denominator)
-        self.alpha = fmpq(top, bottom)
         self.digits = n * math.ceil(100 * math.log10(top + n * bottom)) // 100
         arguments.within_limit(
             "the number of digits in the exact answer", self.digits, limits.EXACT_DIGITS, limits.USE_A_FLOAT
         )
+        self.alpha = fmpq(top, bottom)
 
     def evaluate(self, formula: Formula) -> list[Any]:
         return [
@@ -109,11 +110,12 @@ class Rounded(Arithmetic):
     Cancellation therefore costs time and never accuracy, and exponents cannot overflow on the way.
     """
 
-    # FLINT keeps one working precision for the whole process.
-    _precision_lock = threading.RLock()
+    # FLINT keeps one working precision for the whole process, so the checker's evaluator takes this lock too.
+    _precision_lock = vars(flint).setdefault("precision_lock", threading.RLock())
 
     def __init__(self, alpha: Any, n: int, bits: int = 53, convert: Callable[[arb], Any] = float) -> None:
         arguments.within_limit("n", n, limits.CLOSED_FORM)
+        arguments.within_limit("alpha's precision in bits", bits, limits.PRECISION_BITS)
         if isinstance(alpha, numbers.Rational):
             alpha = fmpq(int(alpha.numerator), int(alpha.denominator))
         elif hasattr(alpha, "_mpf_"):
@@ -123,15 +125,15 @@ class Rounded(Arithmetic):
         self.alpha, self.bits, self.convert = alpha, bits, convert
 
     def evaluate(self, formula: Formula) -> list[Any]:
-        working_bits = self.bits + 75
+        guard_bits = 75
         while True:
-            with self._precision_lock, flint.ctx.workprec(working_bits):
+            with self._precision_lock, flint.ctx.workprec(self.bits + guard_bits):
                 balls = formula(arb(self.alpha), self)
             if all(ball.rel_accuracy_bits() >= self.bits + 10 for ball in balls):
                 return [self.convert(ball) for ball in balls]
-            working_bits *= 2
+            guard_bits *= 2
             arguments.within_limit(
-                "the precision in bits that this alpha needs", working_bits, limits.WORKING_BITS
+                "the extra precision in bits that this alpha needs", guard_bits, limits.GUARD_BITS
             )
 
     def factorial(self, m: int) -> arb:
@@ -174,29 +176,46 @@ def arithmetic_for(alpha: Any, n: Any, *, rounded: bool = False) -> Arithmetic:
 
 
 def evaluate(formula: Formula, alpha: Any, n: Any, *, log: bool = False) -> Any:
-    """Evaluate a formula about n items, or its logarithm, at `alpha` or at each entry of an array."""
-    if is_array(alpha):
-        return elementwise(
-            lambda entry: evaluate(formula, arguments.positive("alpha", entry), n, log=log), alpha
-        )
+    """Evaluate a formula about n items, or its logarithm, at one `alpha`."""
     arithmetic = arithmetic_for(alpha, n, rounded=log)
     if log:
         return arithmetic.evaluate(lambda a, ops: [ops.log(formula(a, ops))])[0]
     return arithmetic.evaluate(lambda a, ops: [formula(a, ops)])[0]
 
 
+def evaluate_probability(formula: Formula, alpha: Any, n: Any, blocks: int, *, log: bool) -> Any:
+    """Evaluate a multiple of α^blocks / AF(α, n), at `alpha` or at each entry of an array."""
+    if not is_array(alpha):
+        return evaluate(formula, alpha, n, log=log)
+    alphas, n = concentrations(alpha), arguments.count("n", n)
+    if n <= 1:
+        return np.full(alphas.shape, 0.0 if log else 1.0)
+    # The formula can be as long as the partition, so it is evaluated only at α = 1, once for each precision.
+    multiple = cache(lambda bits: formula(arb(1), Rounded(1, n)) * arb.fac_ui(n))
+
+    def scaled(a: Any, ops: Arithmetic) -> Any:
+        return multiple(flint.ctx.prec) * a**blocks / ops.rising(a, n)
+
+    log_at_one = evaluate(scaled, 1.0, n, log=True)
+    return at_once(
+        lambda a: floats.probability(a, n, blocks, log_at_one, log=log),
+        lambda a: evaluate(scaled, a, n, log=log),
+        alphas,
+    )
+
+
 def evaluate_in_n(
-    formula: Callable[[Any, Any, Arithmetic], Any], alpha: Any, n: Any, *, log: bool = False
+    formula: Callable[[Any, Any, Arithmetic], Any],
+    for_arrays: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    alpha: Any,
+    n: Any,
+    *,
+    log: bool = False,
 ) -> Any:
     """Evaluate ``formula(alpha, n, arithmetic)`` where n, too, is as the caller gave it."""
     if is_array(alpha) or is_array(n):
-        return elementwise(
-            lambda a, m: evaluate_in_n(
-                formula, arguments.positive("alpha", a), arguments.count("n", m), log=log
-            ),
-            alpha,
-            n,
-        )
+        one = partial(evaluate_in_n, formula, for_arrays, log=log)
+        return at_once(for_arrays, one, concentrations(alpha), counts("n", n))
     items = count_or_symbol("n", n)
     return evaluate(lambda a, ops: formula(a, items, ops), as_inexact_as(n, alpha), items, log=log)
 

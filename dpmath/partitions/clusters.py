@@ -1,17 +1,18 @@
 """The number of clusters c among n items: its law, mean and variance, and what it says about alpha."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from dpmath import arguments
 
-from . import limits
+from . import floats, limits
 from .arithmetic import Arithmetic, Exact, arithmetic_for, as_inexact_as, evaluate, evaluate_in_n
 from .bernoulli_sum import bernoulli_sum_pmf
 from .counting import stirling1_row
-from .inputs import concentration, elementwise, is_array
+from .inputs import FEW, at_once, concentration, concentrations, counts, is_array
 
 
 def cluster_count_pmf(n: int, alpha: Any) -> Any:
@@ -39,7 +40,7 @@ def cluster_count_pmf(n: int, alpha: Any) -> Any:
     """
     alpha, n = as_inexact_as(n, alpha), arguments.count("n", n)
     if is_array(alpha) or isinstance(alpha := concentration(alpha), float | np.floating):
-        return _pmf_in_floats(n, np.asarray(alpha, dtype=object))
+        return _pmf_in_floats(n, concentrations(alpha))
 
     advice = f"{limits.USE_A_FLOAT} That serves n up to {limits.FLOAT_PMF:,}."
     arguments.within_limit("n", n, limits.STIRLING_ROW, advice)
@@ -64,12 +65,28 @@ def _pmf_in_floats(n: int, alphas: np.ndarray) -> np.ndarray:
     """Customer i opens a table with probability α/(α+i), whatever the others did; c counts those who do."""
     arguments.within_limit("n", n, limits.FLOAT_PMF)
     arguments.within_limit("n times the number of alphas", n * alphas.size, limits.FLOAT_PMF_ENTRIES)
+    if n <= limits.STIRLING_ROW and alphas.size > max(FEW, n / 10):
+        return _pmf_from_ratios(n, alphas)
     seated = np.arange(n, dtype=float)
     pmf = np.empty((*alphas.shape, n + 1))
-    for index, entry in np.ndenumerate(alphas):
-        alpha = arguments.positive("alpha", entry)
+    for index, alpha in np.ndenumerate(alphas):
         pmf[index] = bernoulli_sum_pmf(alpha / (alpha + seated), seated / (alpha + seated))
     return pmf
+
+
+def _pmf_from_ratios(n: int, alphas: np.ndarray) -> np.ndarray:
+    """Many alphas share one row of Stirling numbers: P(k+1) / P(k) = α [n, k+1] / [n, k].
+
+    Those ratios fall as k grows, so products taken outwards from the peak never overflow.
+    """
+    row = stirling1_row(n)[1:]
+    pmf = np.ones((*alphas.shape, n + 1))
+    pmf[..., 0] = n == 0
+    with np.errstate(over="ignore", under="ignore", divide="ignore"):
+        ratios = alphas[..., None] * [after / before for before, after in pairwise(row)]
+        pmf[..., 2:] = np.minimum(ratios, 1).cumprod(axis=-1)
+        pmf[..., -2:0:-1] *= np.minimum(1 / ratios[..., ::-1], 1).cumprod(axis=-1)
+        return pmf / pmf.sum(axis=-1, keepdims=True)
 
 
 def _mean(alpha: Any, n: Any, ops: Arithmetic) -> Any:
@@ -102,7 +119,7 @@ def expected_clusters(n: Any, alpha: Any) -> Any:
     >>> expected_clusters([10, 1000, 10**9], 1.0).round(6)
     array([ 2.928968,  7.485471, 21.300482])
     """
-    return evaluate_in_n(_mean, alpha, n)
+    return evaluate_in_n(_mean, lambda a, m: floats.moments(a, m)[0], alpha, n)
 
 
 def cluster_count_variance(n: Any, alpha: Any) -> Any:
@@ -125,7 +142,7 @@ def cluster_count_variance(n: Any, alpha: Any) -> Any:
     >>> cluster_count_variance(3, 1)
     Fraction(17, 36)
     """
-    return evaluate_in_n(_variance, alpha, n)
+    return evaluate_in_n(_variance, lambda a, m: floats.moments(a, m)[1], alpha, n)
 
 
 def alpha_mle(n: Any, n_clusters: Any) -> Any:
@@ -152,7 +169,8 @@ def alpha_mle(n: Any, n_clusters: Any) -> Any:
     (0.0, inf)
     """
     if is_array(n) or is_array(n_clusters):
-        return elementwise(alpha_mle, n, n_clusters)
+        pairs = counts("n", n), counts("n_clusters", n_clusters, minimum=1)
+        return at_once(lambda m, c: floats.alpha_mle(m, c, _below_the_mle(m, c)), alpha_mle, *pairs)
     number = next((value.context.mpf for value in (n, n_clusters) if hasattr(value, "context")), float)
     if arguments.count("n", n, limit=limits.CLOSED_FORM) < 2:
         raise ValueError(f"n must be a whole number >= 2, got {n}: fewer items give no estimate of alpha")
@@ -167,8 +185,12 @@ def alpha_mle(n: Any, n_clusters: Any) -> Any:
         return a + a * (c - _mean(a, n, ops)) / _variance(a, n, ops)
 
     # E[c] is increasing and concave, so from below the root Newton's method climbs and never overshoots.
-    # These two lower bounds come from E[c] <= 1 + α(1 + ln n) and n - E[c] >= n(n-1) / (2(α+n-1)).
-    alpha = number(max((c - 1) / (1 + math.log(n)), (n - 1) * (2 * c - n) / (2 * (n - c))) / 2)
+    alpha = number(float(_below_the_mle(n, c)))
     while (better := evaluate(newton_step, alpha, n)) > alpha:
         alpha = better
     return alpha
+
+
+def _below_the_mle(n: Any, c: Any) -> Any:
+    """Two lower bounds, from E[c] <= 1 + α(1 + ln n) and n - E[c] >= n(n-1) / (2(α+n-1))."""
+    return np.maximum((c - 1) / (1 + np.log(n)), (n - 1.0) * (2 * c - n) / (2 * (n - c))) / 2

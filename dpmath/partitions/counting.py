@@ -2,9 +2,8 @@
 
 import math
 import operator
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,8 @@ from dpmath import arguments
 
 from . import limits
 from .arithmetic import balanced
-from .inputs import count_or_symbol, elementwise, is_array, is_symbolic
+from .count_tables import bell_table, stirling_table
+from .inputs import count_or_symbol, counts, elementwise, has_symbols, is_array, is_symbolic
 
 
 def bell(n: Any) -> Any:
@@ -37,7 +37,10 @@ def bell(n: Any) -> Any:
     True
     """
     if is_array(n):
-        return elementwise(bell, n, dtype=object)
+        if has_symbols(n):
+            return elementwise(bell, n, dtype=object)
+        n = counts("n", n, limit=limits.BELL)
+        return bell_table(n.ravel()).reshape(n.shape)
     n = count_or_symbol("n", n)
     if is_symbolic(n):
         import sympy
@@ -55,31 +58,29 @@ def _stirling(n: Any, k: Any, kind: int) -> Any:
         return (Stirling1 if kind == 1 else Stirling2)(n, k)
     if not 0 < k < n:
         return int(k == n)
-    most_items, most_work = limits.STIRLING[kind]
-    arguments.within_limit("n", n, most_items)
-    arguments.within_limit("n * min(k, n - k)", n * min(k, n - k), most_work)
+    _within_stirling_limits(kind, n, n * min(k, n - k))
     return int(abs(fmpz.stirling_s1(n, k)) if kind == 1 else fmpz.stirling_s2(n, k))
 
 
-def _table(entry: Callable[[Any, Any], Any], row: Callable[[int], list[int]], n: Any, k: Any) -> np.ndarray:
-    """Stirling numbers for arrays. Where much of a row is wanted, the whole row is quicker to make."""
-    n = (
-        elementwise(partial(count_or_symbol, "n"), n, dtype=object)
-        if is_array(n)
-        else count_or_symbol("n", n)
-    )
-    wanted, row = (
-        Counter(np.broadcast_arrays(np.asarray(n, object), np.asarray(k, object))[0].flat),
-        cache(row),
-    )
+def _within_stirling_limits(kind: int, n: int, work: int) -> None:
+    most_items, most_work = limits.STIRLING[kind]
+    arguments.within_limit("n", n, most_items)
+    arguments.within_limit("n * min(k, n - k)", work, most_work)
 
-    def look_up(n: Any, k: Any) -> Any:
-        k = count_or_symbol("k", k)
-        if type(n) is type(k) is int and k <= n <= min(4 * wanted[n], limits.STIRLING_ROW):
-            return row(n)[k]
-        return entry(n, k)
 
-    return elementwise(look_up, n, k, dtype=object)
+def _table(n: Any, k: Any, kind: int, signed: bool = False) -> np.ndarray:
+    entry, row = (stirling1, stirling1_row) if kind == 1 else (stirling2, stirling2_row)
+    if has_symbols(n) or has_symbols(k):
+        return elementwise(partial(stirling1, signed=True) if signed else entry, n, k, dtype=object)
+    n, k = np.broadcast_arrays(counts("n", n), counts("k", k))
+    table = (n == k).astype(int).astype(object)
+    if (inside := (k > 0) & (k < n)).any():
+        ns, ks = n[inside], k[inside]
+        _within_stirling_limits(kind, int(ns.max()), int((ns * np.minimum(ks, ns - ks)).max()))
+        table[inside] = stirling_table(kind, ns, ks, entry, row)
+    if signed:
+        table[(n - k) % 2 == 1] *= -1
+    return table
 
 
 def stirling1(n: Any, k: Any, signed: bool = False) -> Any:
@@ -107,7 +108,7 @@ def stirling1(n: Any, k: Any, signed: bool = False) -> Any:
     True
     """
     if is_array(n) or is_array(k):
-        return _table(partial(stirling1, signed=signed), partial(stirling1_row, signed=signed), n, k)
+        return _table(n, k, kind=1, signed=signed)
     value = _stirling(n, k, kind=1)
     if not signed:
         return value
@@ -137,7 +138,7 @@ def stirling2(n: Any, k: Any) -> Any:
     True
     """
     if is_array(n) or is_array(k):
-        return _table(stirling2, stirling2_row, n, k)
+        return _table(n, k, kind=2)
     return _stirling(n, k, kind=2)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from .arithmetic import Arithmetic, evaluate
+from .arithmetic import Arithmetic, evaluate_probability
 from .inputs import count_or_symbol, is_symbolic, sequence
 
 
@@ -28,7 +28,7 @@ def _ewens(sizes: Iterable[Any], alpha: Any, *, whole_profile: bool, log: bool) 
             weight = ops.product(ops.factorial(size - 1) ** blocks for size, blocks in profile.items())
         return a ** len(listed) * weight / ops.rising(a, n)
 
-    return evaluate(formula, alpha, n, log=log)
+    return evaluate_probability(formula, alpha, n, len(listed), log=log)
 
 
 def ewens_probability(sizes: Iterable[Any], alpha: Any) -> Any:

@@ -1,11 +1,18 @@
 """Read the arguments that the functions of this package share."""
 
 from collections.abc import Callable, Iterable, Mapping, Set
+from decimal import Decimal
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from dpmath import arguments
+
+from . import limits
+
+FEW = 32  # up to this many entries are quicker one by one
+_BATCH = 2**13  # entries computed at once: few enough to stay in the cache
 
 
 def is_symbolic(value: Any) -> bool:
@@ -28,7 +35,13 @@ def count_or_symbol(name: str, value: Any, minimum: int = 0) -> Any:
 def concentration(alpha: Any) -> Any:
     """Return a positive number, unrounded, or a SymPy expression that could stand for one."""
     if not is_symbolic(alpha):
-        return arguments.exact_number("alpha", alpha, above=0)
+        alpha = arguments.exact_number("alpha", alpha, above=0)
+        if isinstance(alpha, Decimal):
+            # A few characters can stand for a fraction that takes minutes to write out.
+            _, digits, exponent = alpha.as_tuple()
+            size = max(len(digits) + max(int(exponent), 0), -int(exponent))
+            arguments.within_limit("the number of digits in alpha, written out,", size, limits.DECIMAL_DIGITS)
+        return alpha
     if alpha.is_positive is False:
         raise ValueError(f"alpha must be a finite number > 0, which {alpha} cannot be")
     return alpha
@@ -46,4 +59,47 @@ def sequence(name: str, values: Any, example: str) -> list[Any]:
 def elementwise(function: Callable[..., Any], *values: Any, dtype: type = float) -> np.ndarray:
     """Broadcast `values` and apply `function` to each tuple of entries."""
     entries = (np.asarray(value, dtype=object) for value in values)
-    return np.frompyfunc(function, len(values), 1)(*entries).astype(dtype)
+    return np.asarray(np.frompyfunc(function, len(values), 1)(*entries), dtype=dtype)
+
+
+def _plain_numbers(values: Any) -> np.ndarray | None:
+    """`values` if it is an array of machine numbers. A list is not, as NumPy would read its True as 1."""
+    plain = getattr(getattr(values, "dtype", None), "kind", "O") in "iuf"
+    return np.asarray(values) if plain else None
+
+
+def has_symbols(values: Any) -> bool:
+    return _plain_numbers(values) is None and any(map(is_symbolic, np.asarray(values, dtype=object).flat))
+
+
+def concentrations(alpha: Any) -> np.ndarray:
+    """Return an array of positive floats."""
+    plain = _plain_numbers(alpha)
+    if plain is not None and ((floats := plain.astype(float)) > 0).all() and np.isfinite(floats).all():
+        return floats
+    return elementwise(partial(arguments.positive, "alpha"), alpha)
+
+
+def counts(name: str, values: Any, *, minimum: int = 0, limit: int = limits.CLOSED_FORM) -> np.ndarray:
+    """Return an array of whole numbers."""
+    plain = _plain_numbers(values)
+    if (
+        plain is not None
+        and ((plain >= minimum) & (plain <= np.int64(limit)) & (plain == plain.round())).all()
+    ):
+        return plain.astype(np.int64)
+    return elementwise(partial(arguments.count, name, minimum=minimum, limit=limit), values, dtype=np.int64)
+
+
+def at_once(quick: Callable[..., np.ndarray], sure: Callable[..., float], *arrays: np.ndarray) -> np.ndarray:
+    """Broadcast `arrays` and apply `quick` to them, then `sure` to each entry that it left as NaN."""
+    together = np.broadcast_arrays(*arrays)
+    flat = [array.ravel() for array in together]
+    found = np.full(flat[0].size, np.nan)
+    if found.size > FEW:
+        with np.errstate(all="ignore"):
+            for start in range(0, found.size, _BATCH):
+                found[start : start + _BATCH] = quick(*(array[start : start + _BATCH] for array in flat))
+    left = np.isnan(found)
+    found[left] = list(map(cache(sure), *(array[left].tolist() for array in flat)))
+    return found.reshape(together[0].shape)

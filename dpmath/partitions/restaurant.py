@@ -1,6 +1,6 @@
 """The Chinese restaurant process, seat by seat.
 
-Nothing here uses the Ewens formula, so that each can test the other.
+For a single alpha nothing here uses the Ewens formula, so that each can test the other.
 """
 
 from collections.abc import Hashable, Iterable
@@ -11,7 +11,7 @@ import numpy as np
 from dpmath import arguments
 
 from . import limits
-from .arithmetic import Arithmetic, evaluate
+from .arithmetic import Arithmetic, evaluate_probability
 from .inputs import sequence
 
 _BATCH = 2**15  # customers seated at once: small enough to stay in the cache
@@ -43,7 +43,7 @@ def _seating(labels: Iterable[Hashable], alpha: Any, *, log: bool) -> Any:
         # The first customer has no choice.
         return ops.product((others or a) / (a + i) for i, others in enumerate(company) if i)
 
-    return evaluate(formula, alpha, len(company), log=log)
+    return evaluate_probability(formula, alpha, len(company), company.count(0), log=log)
 
 
 def crp_probability(labels: Iterable[Hashable], alpha: Any) -> Any:

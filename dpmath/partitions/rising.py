@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from . import floats
 from .arithmetic import Arithmetic, evaluate_in_n
 from .inputs import concentration
 
@@ -38,7 +39,7 @@ def rising_factorial(alpha: Any, n: Any) -> Any:
     >>> rising_factorial(alpha, n)
     RisingFactorial(alpha, n)
     """
-    value = evaluate_in_n(_rising, alpha, n)
+    value = evaluate_in_n(_rising, floats.rising, alpha, n)
     return value.numerator if isinstance(value, Fraction) and isinstance(concentration(alpha), int) else value
 
 
@@ -62,4 +63,4 @@ def log_rising_factorial(alpha: Any, n: Any) -> Any:
     >>> rising_factorial(1e300, 2), log_rising_factorial(1e300, 2)
     (inf, 1381.5510557964274)
     """
-    return evaluate_in_n(_rising, alpha, n, log=True)
+    return evaluate_in_n(_rising, floats.log_rising, alpha, n, log=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
@@ -11,6 +12,7 @@ import pytest
 import sympy
 
 import dpmath as dp
+from dpmath.partitions import cluster_count_variance
 
 OF_N_AND_ALPHA = [
     lambda n, alpha: dp.rising_factorial(alpha, n),
@@ -106,6 +108,17 @@ def test_a_symbol_cannot_set_the_length_of_a_list_or_the_shape_of_a_profile():
     [
         *((function, [10**9]) for function in OF_N),
         (dp.bell, [10**5000]),
+        (dp.bell, [Decimal("1e9999999")]),
+        (dp.bell, [mpmath.mpf("1e999999999")]),
+        (dp.bell, [sympy.Float(10) ** 10**9]),
+        (dp.bell, [np.arange(50_000)]),
+        (dp.bell, [np.arange(49_000, 50_000)]),
+        (dp.stirling1, [np.c_[:5000], np.arange(1, 5000, 50)]),
+        (dp.stirling2, [np.arange(10**6), 3]),
+        (dp.rising_factorial, [Decimal("1e-9999999"), 1]),
+        (dp.log_rising_factorial, [Decimal("1e9999999"), 1]),
+        (dp.crp_probability, [[], Decimal("1e-9999999")]),
+        (dp.cluster_count_pmf, [1e0, Decimal("1e-9999999")]),
         (dp.stirling1, [10**9, 5]),
         (dp.stirling2, [10**5, 50_000]),
         (dp.rising_factorial, [2, 10**9]),
@@ -117,6 +130,8 @@ def test_a_symbol_cannot_set_the_length_of_a_list_or_the_shape_of_a_profile():
         (dp.ewens_probability, [[10**9, sympy.Symbol("m")], 1]),
         (dp.expected_clusters, [10**9, sympy.Integer(1)]),
         (dp.expected_clusters, [5, mpmath.mpf("1e1000000")]),
+        (cluster_count_variance, [5, mpmath.mpf("1e-1000000")]),
+        (dp.expected_clusters, [5, sympy.Float(0.5, precision=10**6)]),
         (dp.cluster_count_pmf, [10**5, 1]),
         (dp.cluster_count_pmf, [5000, Fraction(1, 10**50)]),
         (dp.cluster_count_pmf, [10**9, 1.0]),
@@ -129,3 +144,11 @@ def test_a_symbol_cannot_set_the_length_of_a_list_or_the_shape_of_a_profile():
 def test_a_request_too_large_to_finish_is_refused(function, arguments):
     with pytest.raises(ValueError, match=r"above the limit of \d"):
         function(*arguments)
+
+
+def test_a_decimal_too_small_for_its_own_arithmetic_is_not_taken_for_zero():
+    tiny = Decimal("1e-9999999")
+    with pytest.raises(ValueError, match="n must be a whole number"):
+        dp.bell(tiny)
+    with pytest.raises(ValueError, match="alpha must lie within the range of floats"):
+        dp.sample_crp(5, tiny)
