@@ -14,7 +14,7 @@ from dpmath.proof.results import Result
 _TOPICS = (
     "axioms", "rising", "stirling", "expansions", "bell", "ewens", "clusters", "dirichlet", "process",
     "sticks", "mixture", "gaussian", "normal_wishart", "normal_wishart_predictive", "parametrisations",
-    "known_covariance", "moves", "concentration",
+    "known_covariance", "moves", "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "counts",
 )  # fmt: skip
 
 
