@@ -18,12 +18,13 @@ from dpmath.proof.typeset.styles import Equation, Markdown, Style, Terminal
 
 if TYPE_CHECKING:
     from dpmath.proof.evaluator import Counterexample
-    from dpmath.proof.kernel.chains import Chain, Step
     from dpmath.proof.kernel.claims import Claim
     from dpmath.proof.results import Result
+    from dpmath.proof.tactics.citations import Source
+    from dpmath.proof.tactics.proofs import Chain, Step
     from dpmath.proof.verdict import Verdict
 
-    Cite = Callable[[Result], str]
+    Cite = Callable[[Source], str]
 
 Styled = Callable[[Iterable[Term]], Style]
 

@@ -7,17 +7,17 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from dpmath.proof.kernel import claims
-from dpmath.proof.kernel.chains import Proof, as_variables
 from dpmath.proof.kernel.claims import Claim
-from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.judgement import Gap, gaps
-from dpmath.proof.kernel.normal.forms import require_total
-from dpmath.proof.kernel.rules import Instance
+from dpmath.proof.kernel.goals import Premise
+from dpmath.proof.kernel.reasoner import assuming
+from dpmath.proof.kernel.theorems import Theorem
+from dpmath.proof.tactics.citations import ENTRIES, Fact
+from dpmath.proof.tactics.proofs import Proof, as_variables
+from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Apply, Symbol, Term, TermLike
 from dpmath.proof.terms.definitions import Definition, Recursion
 from dpmath.proof.verdict import Status, Verdict
@@ -54,7 +54,12 @@ class Result:
     derive: Callable[[Proof], None] | None = None
     defines: Definition | None = None
     module: str = ""
-    place: int = field(default_factory=count().__next__, init=False)  # in order of declaration
+    theorem: Theorem | None = field(default=None, init=False)  # what the kernel knows of it
+
+    def __post_init__(self) -> None:
+        if self.kind in ("result", "axiom"):
+            argue = None if self.kind == "axiom" else lambda: cast(Proof, self.proof).for_kernel()
+            object.__setattr__(self, "theorem", Theorem(self.id, self.equations[0], argue))
 
     @property
     def lhs(self) -> Term | None:
@@ -87,10 +92,6 @@ class Result:
             return None
         proof = Proof(self.equations[0])
         self.derive(proof)
-        # A derivation is run late, when names below it are bound too, so this is what forbids a cycle.
-        for each in proof.cited:
-            if each.kind == "result" and each.place >= self.place:
-                raise ValueError(f"{self.id} cites {each.id}, which is not declared before it")
         return proof
 
     @property
@@ -103,22 +104,22 @@ class Result:
         """The definitions that it mentions and the results that its steps cite."""
         terms = [term for claim in self.equations for term in (claim.lhs, claim.rhs, *claim.given)]
         terms += [line for chain in self.chains for line in chain.lines]
-        defined = [part.definition.entry for term in terms for part in term.walk() if isinstance(part, Apply)]
+        defined = [ENTRIES.get(p.definition) for term in terms for p in term.walk() if isinstance(p, Apply)]
         found = dict.fromkeys([*defined, *(self.proof.cited if self.proof else ())])
-        return tuple(each for each in found if each is not None and each is not self)
+        return tuple(each for each in found if isinstance(each, Result) and each is not self)
 
     @property
     def depends_on(self) -> tuple[str, ...]:
         """The ids of what it uses directly."""
         return tuple(each.id for each in self.uses)
 
-    def at(self, **values: TermLike) -> Instance:
+    def at(self, **values: TermLike) -> Fact:
         """This result as a step's justification, with the symbols of these names set."""
         if self.kind not in ("result", "axiom") or self.in_:
             raise TypeError(
                 f"{self.id} is not an equation to rewrite by. To unfold a definition, cite the function"
             )
-        return Instance(self.id, self.equations[0], self).at(**values)
+        return Fact(self.id, Premise(self.equations[0]), self).at(**values)
 
     def verify(self) -> Verdict:
         """Check it, and all that it uses, by the rules and numerically. The verdict is kept."""
@@ -133,23 +134,15 @@ class Result:
         if self.proof is None:
             verdict = by_evaluation(self.equations[0], "")
             return replace(verdict, status=Status.CITED) if verdict.status == Status.CHECKED else verdict
-        cited = {each.id: each.verify() for each in self.uses}
-        return replace(judge(self.proof, self._gaps, cited), rests_on=axioms_under(self.uses))
-
-    @cached_property
-    def _gaps(self) -> list[Gap]:
-        return list(gaps(self.proof)) if self.proof else []
-
-    @cached_property
-    def follows_from_axioms(self) -> bool:
-        """Whether the rules accept it and all that it uses. Unlike `verify`, this evaluates nothing."""
-        return self.kind != "cited" and not self._gaps and all(each.follows_from_axioms for each in self.uses)
+        assert self.theorem is not None
+        _ = self.theorem.gaps  # which refuses a circle of citations before it is followed
+        return judge(self.proof, self.theorem, {each.id: each.verify() for each in self.uses})
 
     def _judge_definition(self) -> Verdict:
         """A definition asserts nothing, provided that a recursion always has a value."""
         try:
             if isinstance(self.defines, Recursion):
-                require_total(Context(), self.defines)
+                assuming().require_total(self.defines)
         except Unproved as reason:
             return Verdict(Status.UNDECIDED, reason=str(reason))
         return Verdict(Status.PROVED)
@@ -163,16 +156,6 @@ class Result:
         from dpmath.proof.display import result_markdown
 
         return result_markdown(self)
-
-
-def axioms_under(results: Iterable[Result]) -> tuple[str, ...]:
-    """The ids of the axioms among some results and all that they use."""
-    seen, waiting = set(), list(results)
-    while waiting:
-        if (each := waiting.pop()) not in seen:
-            seen.add(each)
-            waiting += each.uses
-    return tuple(sorted(each.id for each in seen if each.kind == "axiom"))
 
 
 def _declaring_module() -> str:
@@ -192,6 +175,7 @@ def result(
 ) -> Callable[[Callable[[Proof], None]], Result]:
     """Decorate a function that writes the derivation. Its docstring says what the result means."""
     claim = Claim.stating(lhs, rhs, given, () if in_ is None else as_variables(in_))
+    require_conditions_in_scope([claim.lhs, claim.rhs], claim.given)
 
     def declare(derive: Callable[[Proof], None]) -> Result:
         text = inspect.cleandoc(derive.__doc__ or "")
@@ -218,8 +202,8 @@ def cited(id: str, *, title: str, text: str, source: str) -> Result:
 
 def define(id: str, function: Definition, *, title: str, text: str = "", code: Code | None = None) -> Result:
     """Give a defined function its entry among the results."""
-    function.entry = Result(
+    entry = ENTRIES[function] = Result(
         id, title, "definition", Status.PROVED, claims.equations(function), text,
         code=code or {}, defines=function, module=_declaring_module(),
     )  # fmt: skip
-    return function.entry
+    return entry

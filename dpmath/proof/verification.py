@@ -6,9 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from dpmath.proof.evaluator import SECOND_OPINION, THOROUGH, Effort, Opinion, compare, has_witness
-from dpmath.proof.kernel.chains import Proof
 from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.failure import Ambiguous
 from dpmath.proof.kernel.judgement import Gap
+from dpmath.proof.kernel.theorems import Theorem
+from dpmath.proof.tactics.citations import argument
+from dpmath.proof.tactics.proofs import Proof
+from dpmath.proof.tactics.reasons import explain
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 
 NO_WITNESS = "no values were found that meet the conditions, which may contradict each other"
@@ -28,12 +32,31 @@ def by_evaluation(claim: Claim, reason: str) -> Verdict:
     return Verdict(Status.UNDECIDED, reason="; ".join(filter(None, [reason, opinion.reason])), claim=claim)
 
 
-def judge(proof: Proof, gaps: Sequence[Gap], cited: Mapping[str, Verdict]) -> Verdict:
-    """The verdict on a proof, given its gaps and the verdicts on what it cites."""
+def judge(proof: Proof, theorem: Theorem, cited: Mapping[str, Verdict]) -> Verdict:
+    """The verdict on a proof, given its theorem and the verdicts on what it cites."""
+    for gap in theorem.gaps:
+        if isinstance(gap.reason, Ambiguous):
+            return Verdict(Status.UNDECIDED, reason=str(gap), claim=theorem.claim)
+    verdict = _with_second_opinion(proof, theorem.gaps, cited)
+    if verdict and not (theorem.holds and theorem.claim == verdict.claim):
+        verdict = by_evaluation(theorem.claim, "it uses a result that is not proved")
+    return replace(verdict, rests_on=tuple(sorted(axiom.name for axiom in theorem.axioms)))
+
+
+def _described(gap: Gap, proof: Proof) -> str:
+    if gap.step is None:
+        return explain(gap)
+    step = [step for chain in proof.chains() for step in chain.steps][gap.step - 1]
+    return f"step {gap.step}: " + (
+        "it is argued in words, not by the rules" if argument in step.by else explain(gap)
+    )
+
+
+def _with_second_opinion(proof: Proof, gaps: Sequence[Gap], cited: Mapping[str, Verdict]) -> Verdict:
     weak = [
         f"it uses {name}, which is {v.status}" for name, v in cited.items() if not (v or v.status == "cited")
     ]
-    doubts = [*map(str, gaps), *weak]
+    doubts = [*(_described(gap, proof) for gap in gaps[:1]), *weak]
     if not all(has_witness(chain.given) for chain in proof.chains()):
         doubts.append(NO_WITNESS)
     steps = _opinions_on_steps(proof, THOROUGH if doubts else SECOND_OPINION)

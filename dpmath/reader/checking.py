@@ -9,19 +9,23 @@ from typing import Any
 
 from dpmath.arguments import positive
 from dpmath.proof.evaluator import SECOND_OPINION
-from dpmath.proof.kernel.chains import Proof, as_variables
+from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim, require_distinct_names
-from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.judgement import gaps
-from dpmath.proof.results import axioms_under
-from dpmath.proof.tactics.reasons import NO_ALGEBRA
+from dpmath.proof.kernel.failure import Ambiguous, Unproved
+from dpmath.proof.kernel.normal.integrals import has_integrals
+from dpmath.proof.kernel.rewriting import NO_ALGEBRA
+from dpmath.proof.tactics.proofs import Proof, as_variables
+from dpmath.proof.tactics.reasons import explain
+from dpmath.proof.tactics.search import attempts
+from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, shape
-from dpmath.proof.terms.clock import OutOfTime, seconds_left, time_limit
+from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge, opinion_on
-from dpmath.reader.search import attempts
+from dpmath.reader.library import library
 
-TIMEOUT = 10.0
+TIMEOUT = 60.0
+WORK_FOR_ALGEBRA, WORK_FOR_SEARCH = 20_000, 40_000
 # The clock is read between operations, so work stops a little early to answer within the limit.
 WORKING_SHARE = 0.9
 MOST_LEVELS, MOST_PARTS = 120, 20_000
@@ -29,6 +33,7 @@ TOO_LARGE = (
     f"A formula may nest {MOST_LEVELS} levels deep and have {MOST_PARTS:,} parts. "
     "Write a long sum or product with Sum or Product."
 )
+TOO_MUCH_WORK = "the algebra is too long for one step"
 NOT_FOUND = "no proof was found by algebra, by the book's results or by induction; smaller steps may have one"
 
 
@@ -47,7 +52,8 @@ def check(lhs: Any, rhs: Any, given: Any = (), *, in_: Any = None, timeout: floa
     in_ : symbol or list of symbols, optional
         Check only that the sides are proportional in these: their ratio is positive and free of them.
     timeout : float
-        Seconds after which the verdict is ``"undecided"``.
+        Seconds after which the verdict is ``"undecided"``. It is only a backstop: what is tried is
+        bounded by counts, so a slower machine gives the same verdict.
 
     Returns
     -------
@@ -65,7 +71,9 @@ def check(lhs: Any, rhs: Any, given: Any = (), *, in_: Any = None, timeout: floa
     conditions, variables = listed(given), listed(in_)
     left, right, *others = read([lhs, rhs, *conditions, *variables])
     symbols = () if in_ is None else as_variables(others[len(conditions) :])
-    return verdict_on(claim_of(left, right, others[: len(conditions)], symbols), positive("timeout", timeout))
+    claim = claim_of(left, right, others[: len(conditions)], symbols)
+    require_conditions_in_scope([left, right], claim.given)
+    return verdict_on(claim, positive("timeout", timeout))
 
 
 def listed(value: Any) -> list[Any]:
@@ -114,17 +122,19 @@ def verdict_on(claim: Claim, timeout: float) -> Verdict:
 
 
 def _decide(claim: Claim) -> Verdict:
-    reason = "the rules ran out of time"
-    with suppress(OutOfTime), time_limit(seconds_left() / 3):  # evaluation must keep its share
-        proof = Proof(claim)
-        proof.qed()
-        gap = next(gaps(proof), None)
-        reason = str(gap.reason) if gap else ""
+    proof = Proof(claim)
+    proof.qed()
+    theorem, reason = proof.theorem(), TOO_MUCH_WORK
+    with suppress(OutOfWork, RecursionError), budget(WORK_FOR_ALGEBRA):
+        settled = not theorem.gaps or isinstance(theorem.gaps[0].reason, Ambiguous)
+        reason = "" if settled else explain(theorem.gaps[0])
     if not reason:
-        return judge(proof, [], {})
-    with suppress(OutOfTime, Unproved), time_limit(seconds_left() / 2):
-        if opinion_on(claim, SECOND_OPINION).outcome != "differ":
-            for proof in attempts(claim):
-                if next(gaps(proof), None) is None and all(each.follows_from_axioms for each in proof.cited):
-                    return replace(judge(proof, [], {}), rests_on=axioms_under(proof.cited), unevaluated=())
+        return judge(proof, theorem, {})
+    # Only a difference that is certain makes the search needless.
+    quick = opinion_on(claim, SECOND_OPINION).counterexample
+    if not (quick and not has_integrals(claim.lhs - claim.rhs)):
+        with suppress(OutOfWork, RecursionError, Unproved), budget(WORK_FOR_SEARCH):
+            for proof in attempts(claim, library()):
+                if (theorem := proof.theorem()).holds:
+                    return replace(judge(proof, theorem, {}), unevaluated=())
     return by_evaluation(claim, NOT_FOUND if reason == NO_ALGEBRA else reason)

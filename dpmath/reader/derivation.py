@@ -7,8 +7,9 @@ from typing import Any
 
 from dpmath.arguments import positive
 from dpmath.proof import display
-from dpmath.proof.kernel.chains import Chain, Step, as_variables
 from dpmath.proof.kernel.claims import Claim, with_standing
+from dpmath.proof.tactics.proofs import Chain, Step, as_variables
+from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import condition
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.reader.checking import TIMEOUT, claim_of, listed, read, verdict_on
@@ -84,6 +85,7 @@ class Derivation:
         lines, variables = terms[:count], () if in_ is None else as_variables(terms[stop:])
         given = with_standing(lines, map(condition, terms[count:stop]))
         claim = claim_of(lines[-2], lines[-1], given, variables)
+        require_conditions_in_scope(lines, claim.given)
         verdict = verdict_on(claim, self._timeout)
         if verdict.status == Status.REFUTED:
             verdict = replace(verdict, failed_step=len(self._steps) + 1)

@@ -12,7 +12,6 @@ import dpmath as dp
 from dpmath.proof import Proof
 from dpmath.proof.evaluator import THOROUGH
 from dpmath.proof.kernel.claims import Claim
-from dpmath.proof.kernel.judgement import gaps
 from dpmath.proof.terms import INTEGER, Binder, Number, Symbol
 from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verification import opinion_on
@@ -66,7 +65,7 @@ class Mutant:
 
     def is_accepted(self):
         proof = self.write_proof(self.claim)
-        return not any(gap.step or not self.step_only for gap in gaps(proof))
+        return not any(gap.step or not self.step_only for gap in proof.gaps())
 
     def fate(self):
         if not self.is_accepted():
@@ -100,7 +99,7 @@ def step_mutants(result):
 
             def write_proof(claim, chain=chain, step=step):
                 proof = Proof(claim, hypotheses=chain.hypotheses)
-                proof.noted = chain.noted
+                proof.notes = chain.notes
                 proof.qed(by=step.by)
                 return proof
 

@@ -6,9 +6,9 @@ from dpmath import check
 from dpmath.notation import blocks, family, s
 from dpmath.proof import display
 from dpmath.proof.evaluator import Counterexample
-from dpmath.proof.kernel.chains import Proof
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.results import cited, result
+from dpmath.proof.tactics.proofs import Proof
 from dpmath.proof.terms.constructors import ForAll, Sum, integer, positive, real
 from dpmath.proof.verdict import Status, Verdict
 

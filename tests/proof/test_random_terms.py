@@ -59,12 +59,12 @@ from dpmath.notation import (
 from dpmath.proof import reverse, single_out, split_after, swap
 from dpmath.proof.evaluator import SECOND_OPINION
 from dpmath.proof.kernel.claims import Claim
-from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import equal
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.normal.integrals import open_integrals
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.rewriting import rewritings
-from dpmath.proof.kernel.rules import Unfold
+from dpmath.proof.tactics.citations import as_citations, rules_of
 from dpmath.proof.terms import as_term
 from dpmath.proof.verification import opinion_on
 
@@ -153,7 +153,7 @@ conditions = st.lists(
     max_size=4,
 )
 INDICES = [i >= 1, j >= 1]
-RULES = [single_out(1), single_out(j), split_after(m), reverse, swap, Unfold(stirling1), Unfold(AF)]
+RULES = rules_of(as_citations([single_out(1), single_out(j), split_after(m), reverse, swap, stirling1, AF]))
 
 
 def assert_agree(lhs, rhs, given):
@@ -163,7 +163,7 @@ def assert_agree(lhs, rhs, given):
 
 def setting(term, extra):
     given = Claim.stating(term, term, [*INDICES, *extra]).given
-    return Context().assume(*given), given
+    return assuming(*given), given
 
 
 @settings(max_examples=100)

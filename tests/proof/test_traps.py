@@ -47,8 +47,7 @@ from dpmath.notation import (
 from dpmath.proof import Abbreviation, Proof, Recursion, result, reverse, single_out, swap
 from dpmath.proof.kernel.algebra.polynomials import divide
 from dpmath.proof.kernel.claims import Claim
-from dpmath.proof.kernel.context import Context
-from dpmath.proof.kernel.judgement import gaps
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.terms import INTEGER, REAL
 from dpmath.proof.terms.constructors import index_range
 from dpmath.theory.axioms import gamma_integral
@@ -61,7 +60,7 @@ DIVERGENT = Integral(t, 0, oo, exp(t))
 def accepted(lhs, rhs, given=(), by=(), in_=()):
     proof = Proof(Claim.stating(lhs, rhs, given, in_))
     proof.qed(by=by)
-    return not list(gaps(proof))
+    return not list(proof.gaps())
 
 
 # Each is false as it stands, and true under the condition.
@@ -167,14 +166,14 @@ def test_a_hypothesis_is_tied_to_its_case():
     base, step = proof.induction(n)
     base.qed()
     step.qed(by=step.hypothesis)
-    assert [gap.step for gap in gaps(proof)] == [2]
+    assert [gap.step for gap in proof.gaps()] == [2]
     with pytest.raises(ValueError, match="no symbol n to set"):
         step.hypothesis.at(n=n + 1)
     with pytest.raises(ValueError, match="Only the step"):
         base.hypothesis  # noqa: B018
     thief = Proof(Claim.stating(n**2, 0))
     thief.qed(by=step.hypothesis)
-    assert "outside its case" in str(next(gaps(thief)))
+    assert "outside its case" in str(next(thief.gaps()))
 
 
 def test_a_second_induction_on_one_variable_drops_the_first_hypothesis():
@@ -183,15 +182,15 @@ def test_a_second_induction_on_one_variable_drops_the_first_hypothesis():
     base.qed()
     for case in step.induction(n):
         case.qed(by=step.hypothesis)
-    assert all("outside its case" in str(gap) for gap in gaps(proof))
-    assert len(list(gaps(proof))) == 2
+    assert all("outside its case" in str(gap) for gap in proof.gaps())
+    assert len(list(proof.gaps())) == 2
 
 
 def test_induction_must_start_low_enough():
     proof = Proof(Claim.stating(0**n, 0))
     for case in proof.induction(n, start=1):
         case.qed()
-    assert "cover" in str(next(gaps(proof)))
+    assert "cover" in str(next(proof.gaps()))
 
 
 def test_induction_cannot_run_over_a_dimension():
@@ -202,13 +201,13 @@ def test_induction_cannot_run_over_a_dimension():
 def test_a_derivation_must_reach_its_goal():
     proof = Proof(Claim.stating(x + x, 3 * x))
     proof.step(2 * x)
-    assert "stops short" in str(next(gaps(proof)))
+    assert "stops short" in str(next(proof.gaps()))
 
 
 def test_a_proportional_step_cannot_prove_an_equation():
     proof = Proof(Claim.stating(2 * alpha, alpha))
     proof.proportional(alpha, in_=alpha)
-    assert list(gaps(proof))
+    assert list(proof.gaps())
     assert accepted(a * alpha, alpha, in_=[alpha])
     assert not accepted(a * alpha, alpha, in_=[alpha, a])
     assert not accepted(-alpha, alpha, in_=[alpha])
@@ -278,13 +277,13 @@ def test_a_sum_cannot_run_over_a_dimension():
 
 def test_an_instance_cannot_bring_in_a_variable_that_a_sum_captures():
     total = result("total", Sum(i, 1, n, x), n * x)(Proof.qed)
-    index, _ = Context().inside(INTEGER, index_range(1, n))
-    assert total.at(x=index).rewrite(Context().assume(n >= 0), Sum(i, 1, n, i), {}) is None
+    index, _ = assuming().inside(INTEGER, index_range(1, n))
+    assert total.at(x=index).rule.rewrite(assuming(n >= 0), Sum(i, 1, n, i), {}) is None
 
 
 def test_a_squared_sign_in_a_remainder_is_one():
-    sign = Context().assume(n >= 0).scalar((-1) ** n).ratio.top
-    unknown = Context().scalar(x).ratio.top
+    sign = assuming(n >= 0).scalar((-1) ** n).ratio.top
+    unknown = assuming().scalar(x).ratio.top
     _, square = divide(unknown * unknown, unknown - sign, first=x)
     assert square * sign == sign
 

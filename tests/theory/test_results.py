@@ -4,7 +4,8 @@ import pytest
 
 import dpmath as dp
 from dpmath.notation import AF, Product, alpha, blocks, factorial, i, items, s, size
-from dpmath.proof import Proof, result, verification
+from dpmath.proof import Proof, result
+from dpmath.proof.kernel import judgement
 from dpmath.proof.terms import Apply
 from dpmath.proof.verdict import CheckerBug
 from dpmath.theory.ewens import crp, ewens_formula
@@ -79,8 +80,7 @@ def test_a_result_is_no_better_than_what_it_cites():
     )
 
 
-def test_a_rule_that_the_evaluator_contradicts_is_a_bug():
-    proof = Proof(result("wrong", crp(s, alpha), WRONG_EWENS)(Proof.qed).equations[0])
-    proof.qed()
+def test_a_rule_that_the_evaluator_contradicts_is_a_bug(monkeypatch):
+    monkeypatch.setattr(judgement, "require_step", lambda *args: None)
     with pytest.raises(CheckerBug):
-        verification.judge(proof, gaps=[], cited={})
+        result("wrong", crp(s, alpha), WRONG_EWENS)(Proof.qed).verify()

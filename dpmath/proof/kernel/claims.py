@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from dpmath.proof.kernel.conditions.logic import conjuncts
+from dpmath.proof.kernel.logic import conjuncts
 from dpmath.proof.terms import TRUTH, Apply, Binder, Symbol, Term, TermLike, as_term, common_sort, condition
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion
+from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import substitute
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(Sealed):
     """Wherever all of `given` hold, both sides are defined and equal.
 
     If `in_` names variables they need only be proportional: their ratio is positive and free of those.

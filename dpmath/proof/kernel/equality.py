@@ -13,9 +13,9 @@ from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Matrix
 from dpmath.proof.kernel.algebra.polynomials import Poly, divide
 from dpmath.proof.kernel.algebra.scalars import Scalar
-from dpmath.proof.kernel.conditions.logic import RELATIONS, negation
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import RELATIONS, negation
 from dpmath.proof.kernel.normal.integrals import has_integrals, open_integrals
 from dpmath.proof.terms import ZERO, Binder, Symbol, Term, add
 from dpmath.proof.terms.substitution import body_at

@@ -1,19 +1,56 @@
-"""Judging a whole proof by the rules alone, taking what it cites as true."""
+"""Judging an argument by the rules alone, taking its goal's premises as true."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
-from dpmath.proof.kernel.chains import Proof, Step
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.normal.integrals import has_integrals
+from dpmath.proof.kernel.goals import Cases, Goal, Induction
+from dpmath.proof.kernel.normal.integrals import (
+    has_integrals,
+    open_integrals,
+    require_convergence,
+    require_true,
+)
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.rewriting import require_step, rewritings
-from dpmath.proof.kernel.rules import Instance, Rule
-from dpmath.proof.tactics.reasons import why_undefined
-from dpmath.proof.terms import Term
+from dpmath.proof.kernel.rules import RULES, Instance, Rule
+from dpmath.proof.kernel.ties import require_free_to_vary, tied_to
+from dpmath.proof.terms import Symbol, Term
+from dpmath.proof.terms.sealed import Sealed
+
+
+@dataclass(frozen=True)
+class Step(Sealed):
+    """A line, and how it follows from the one before: by =, or by ∝ in the variables `in_`."""
+
+    term: Term
+    by: tuple[Rule, ...] = ()
+    in_: tuple[Symbol, ...] = ()
+
+
+@dataclass(frozen=True)
+class Chain(Sealed):
+    """Steps from a goal's left side to its right.
+
+    They may rely on the `notes`, conditions that are shown first, and on those `hints` that can be shown.
+    """
+
+    steps: tuple[Step, ...]
+    notes: tuple[Step, ...] = ()
+    hints: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Split(Sealed):
+    """An argument for each of the goals that a case split or an induction leaves."""
+
+    how: Cases | Induction
+    parts: tuple[Chain | Split, ...]
 
 
 @dataclass(frozen=True)
@@ -27,69 +64,85 @@ class Gap:
         return f"step {self.step}: {self.reason}" if self.step else str(self.reason)
 
 
-def gaps(proof: Proof) -> Iterator[Gap]:
-    """Everything in a proof that the rules do not accept. With none, its claim follows from what it cites."""
-    yield from _uncovered(proof)
-    done = 0
-    for chain in proof.chains():
-        for number, reason in _gaps_in_chain(chain):
-            yield Gap(None if number is None else done + number, reason)
-        done += len(chain.steps)
+def gaps(goal: Goal, argument: Chain | Split) -> Iterator[Gap]:
+    """Everything in an argument that the rules do not accept. With none, the goal's claim is true."""
+    ctx = assuming(*goal.claim.given)
+    try:
+        require_free_to_vary(ctx, goal.claim)
+    except Unproved as reason:
+        yield Gap(None, reason)
+    yield from _gaps(ctx, goal, argument, count(1))
 
 
-def _uncovered(proof: Proof) -> Iterator[Gap]:
-    ctx = Context().assume(*proof.given) if proof.covers else Context()
-    for condition in proof.covers:
-        if has_integrals(condition) or not ctx.holds(condition):
-            yield Gap(None, Unproved("the cases were not shown to cover everything:", condition))
-    for part in proof.parts:
-        yield from _uncovered(part)
+def _gaps(ctx: Context, goal: Goal, argument: Chain | Split, numbers: Iterator[int]) -> Iterator[Gap]:
+    if not all(map(ctx.is_in_scope, goal.claim.symbols)):
+        yield Gap(None, Unproved("the claim uses a variable of the checker's own"))
+    elif type(argument) is Chain:
+        yield from _gaps_in_chain(ctx, goal, argument, numbers)
+    elif type(argument) is Split and type(argument.how) in (Cases, Induction):
+        for condition in argument.how.covering:
+            if has_integrals(condition) or not ctx.holds(condition):
+                yield Gap(None, Unproved("the cases were not shown to cover everything:", condition))
+        if argument.how.subject.free & tied_to(ctx, goal.claim.in_):
+            yield Gap(None, Unproved("each case of", argument.how.subject, "could have its own constant"))
+        for case, part in zip(argument.how.goals(goal), argument.parts, strict=True):
+            yield from _gaps(assuming(*case.claim.given), case, part, numbers)
+    else:
+        raise TypeError(f"{argument} is not an argument")
 
 
-def _gaps_in_chain(chain: Proof) -> Iterator[tuple[int | None, Unproved]]:
-    ctx = Context().assume(*chain.given)
-    for fact, rules in chain.noted:
+def _gaps_in_chain(ctx: Context, goal: Goal, chain: Chain, numbers: Iterator[int]) -> Iterator[Gap]:
+    claim = goal.claim
+    varying = tuple(tied_to(ctx, claim.in_))
+    for note in chain.notes:
         try:
-            _require_own_hypotheses(chain, rules)
-            _require_noted(ctx, fact, rules)
-            ctx = ctx.assume(fact)
+            _require_admissible(ctx, goal, note)
+            _require_noted(ctx, note)
+            ctx = ctx.assume(note.term)
         except Unproved as reason:
-            yield None, reason
-    for number, (before, step) in enumerate(zip(chain.lines, chain.steps, strict=False), start=1):
+            yield Gap(None, reason)
+    ctx = with_hints(ctx, chain.hints)
+    lines = [claim.lhs, *(step.term for step in chain.steps)]
+    for before, step, number in zip(lines, chain.steps, numbers, strict=False):
         try:
-            _require_own_hypotheses(chain, step.by)
-            _require_relation(chain, step)
-            require_step(ctx, before, step.term, step.by, step.in_)
+            _require_admissible(ctx, goal, step)
+            if step.in_ and not (claim.in_ and set(claim.in_) <= set(step.in_)):
+                raise Unproved("a ∝ step loses a factor that the claim needs")
+            require_step(ctx, before, step.term, step.by, (*step.in_, *varying) if step.in_ else ())
         except Unproved as reason:
-            yield number, reason
-    if chain.lines[-1] != chain.goal:
-        yield None, Unproved("the derivation stops short of", chain.goal)
-    if (undefined := _why_unanchored(ctx, chain)) is not None:
-        yield None, undefined
-
-
-def _require_own_hypotheses(chain: Proof, rules: tuple[Rule, ...]) -> None:
-    cases = [hypothesis.case for hypothesis in chain.hypotheses]
-    for rule in rules:
-        if isinstance(rule, Instance) and rule.cites is None and rule.case not in cases:
-            raise Unproved("an induction hypothesis is used outside its case")
-
-
-def _require_relation(chain: Proof, step: Step) -> None:
-    if step.in_ and not (chain.claim.in_ and set(chain.claim.in_) <= set(step.in_)):
-        raise Unproved("a ∝ step loses a factor that the claim needs")
-
-
-def _require_noted(ctx: Context, fact: Term, rules: tuple[Rule, ...]) -> None:
-    ctx.require_defined(fact)
-    if not any(map(ctx.holds, rewritings(ctx, fact, rules, []))):
-        raise Unproved("the condition", fact, "was not shown")
-
-
-def _why_unanchored(ctx: Context, chain: Proof) -> Unproved | None:
-    """The steps make all lines defined or none. So one of them must be shown to be."""
-    for line in reversed(chain.lines[1:]):
+            yield Gap(number, reason)
+    if lines[-1] != claim.rhs:
+        yield Gap(None, Unproved("the derivation stops short of", claim.rhs))
+    # The steps make all lines defined or none. So one of them must be shown to be.
+    for line in reversed(lines):
         with suppress(Unproved):
             ctx.require_defined(line)
-            return None
-    return why_undefined(ctx, chain.start)
+            return
+    yield Gap(None, Unproved("no line was shown to have a value", about=(ctx, claim.lhs)))
+
+
+def with_hints(ctx: Context, hints: tuple[Term, ...]) -> Context:
+    """The context that also assumes each hint that can be shown in it."""
+    for hint in filter(ctx.is_in_scope, hints):
+        with suppress(Unproved):
+            require_true(ctx, hint)
+            ctx = ctx.assume(hint)
+    return ctx
+
+
+def _require_admissible(ctx: Context, goal: Goal, step: Step) -> None:
+    if not ctx.is_in_scope(step.term):
+        raise Unproved(step.term, "uses a variable of the checker's own")
+    for rule in step.by:
+        if type(rule) not in RULES:
+            raise Unproved(type(rule).__name__, "is not one of the rules")
+        if isinstance(rule, Instance) and rule.premise not in goal.premises:
+            raise Unproved(rule.name, "is used outside its case")
+
+
+def _require_noted(ctx: Context, note: Step) -> None:
+    versions = rewritings(ctx, note.term, note.by, [])  # all have a value, or none has
+    if not any(map(ctx.holds, versions)):
+        raise Unproved("the condition", note.term, "was not shown")
+    if all(open_integrals(ctx, version) for version in versions):
+        require_convergence(ctx, note.term)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import product
 
-from dpmath.proof.kernel.conditions.logic import negation
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import equal, proportional
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.rules import Rule, Scope, argument
-from dpmath.proof.tactics.reasons import in_own_words, why_unequal
+from dpmath.proof.kernel.logic import negation
+from dpmath.proof.kernel.rules import Rule, Scope
 from dpmath.proof.terms import Binder, Symbol, Term
 from dpmath.proof.terms.substitution import rebuild
+
+NO_ALGEBRA = "algebra does not turn one side into the other"
 
 
 class _Pass:
@@ -31,7 +31,7 @@ class _Pass:
         except Unproved as failure:
             self.failures.append(Unproved(f"to use {self.rule.name},", *failure.args))
             return term
-        if rewritten is None:
+        if rewritten is None or not ctx.is_in_scope(rewritten):
             return term
         self.chances += 1
         return rewritten if self.only in (None, self.chances) else term
@@ -44,7 +44,7 @@ class _Pass:
                 var, inner, body = ctx.enter(term)
                 earlier = len(self.failures)
                 rewritten = self.over(inner, body, {**scope, term.var: var})
-                self.failures[earlier:] = [in_own_words(f, {var: term.var}) for f in self.failures[earlier:]]
+                self.failures[earlier:] = [in_own_words(f, var, term) for f in self.failures[earlier:]]
                 return term if rewritten == body else Binder(term.op, var, term.domain, rewritten)
             places = [ctx] * len(term.args)
             if term.op == "cases":
@@ -54,6 +54,14 @@ class _Pass:
             )
         except (TypeError, Unproved):  # such as a real number where an index must stand
             return term
+
+
+def in_own_words(failure: Unproved, var: Symbol, binder: Binder) -> Unproved:
+    """A failure inside a binder, with its variable called what it was before."""
+    if not any(isinstance(part, Term) and var in part.free for part in failure.args):
+        return failure
+    parts = (part.subs({var: binder.var}) if isinstance(part, Term) else part for part in failure.args)
+    return Unproved(*parts, "for every", binder.var, "in its range")
 
 
 def rewritings(ctx: Context, term: Term, rules: Sequence[Rule], failures: list[Unproved]) -> list[Term]:
@@ -79,16 +87,11 @@ def require_step(
     ctx: Context, left: Term, right: Term, rules: Sequence[Rule], in_: tuple[Symbol, ...] = ()
 ) -> None:
     """Raise `Unproved`, with the likeliest reason, unless the rules lead from one line to the next."""
-    if argument in rules:
-        raise Unproved("it is argued in words, not by the rules")
 
     def any_meet(lefts: list[Term], rights: list[Term]) -> bool:
         pairs = product(lefts, rights)
         return any(proportional(ctx, a, b, in_) if in_ else equal(ctx, a, b) for a, b in pairs)
 
-    for side in (left, right):
-        with suppress(Unproved):  # so that what either side shows to be positive is known to the rules
-            ctx.normal(side)
     failures: list[Unproved] = []
     lefts, rights = (rewritings(ctx, side, rules, failures) for side in (left, right))
     if any_meet(lefts, rights):
@@ -98,4 +101,4 @@ def require_step(
         return
     if rules and not failures and len(lefts) == len(rights) == 1:
         raise Unproved(" and ".join(rule.name for rule in rules), "fits no part of either side")
-    raise failures[0] if failures else why_unequal(ctx, lefts[0], rights[0])
+    raise failures[0] if failures else Unproved(NO_ALGEBRA, about=(ctx, lefts[0], rights[0]))

@@ -1,120 +1,68 @@
-"""The justifications that a step may cite. Each replaces a part of a term by something equal to it."""
+"""The justifications that a step may cite. Each replaces a part of a term by something equal to it.
+
+`RULES` lists them all, and no other is accepted.
+"""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeGuard
 
-from dpmath.proof.kernel.claims import Claim, equations
-from dpmath.proof.kernel.conditions.logic import is_infinite
+from dpmath.proof.kernel.claims import equations
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import constant_ratio, equal
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.normal.forms import check_arguments, require_total
-from dpmath.proof.kernel.normal.integrals import has_integrals, open_integrals
+from dpmath.proof.kernel.goals import Premise
+from dpmath.proof.kernel.logic import is_infinite
+from dpmath.proof.kernel.normal.forms import check_arguments
+from dpmath.proof.kernel.normal.integrals import require_convergence, require_true
 from dpmath.proof.kernel.normal.sums import combined, over, require_range
-from dpmath.proof.tactics.matching import guess
-from dpmath.proof.terms import Apply, Binder, Symbol, Term, TermLike, as_term
+from dpmath.proof.terms import INTEGER, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion, unfolded
+from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import body_at, substitute
-
-if TYPE_CHECKING:
-    from dpmath.proof.results import Result
 
 # The names under which the enclosing bound variables were written, and what they are called now.
 Scope = Mapping[Symbol, Term]
+# Proposes values for a fact's symbols, at which it may fit a term. It is not trusted.
+Guess = Callable[[Context, Term, Scope], Iterable[Mapping[Symbol, Term]]]
 
 
-class Rule(ABC):
+class Rule(Sealed):
     name: str
-    cites: Result | None = None
 
-    @abstractmethod
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
         """A term equal to `term` here. None if the rule is not about it; `Unproved` if a condition fails."""
-
-
-class Unfold(Rule):
-    """Replace a defined function by what defines it."""
-
-    def __init__(self, definition: Definition) -> None:
-        self.definition, self.name = definition, f"the definition of {definition.name}"
-        self.cites = definition.entry
-
-    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        if not isinstance(term, Apply) or term.definition is not self.definition:
-            return None
-        check_arguments(ctx, term)
-        _require_finite(ctx, *(arg for arg in term.args if arg.op != "lambda"))
-        if isinstance(self.definition, Abbreviation):
-            return unfolded(self.definition, term.args)
-        assert isinstance(self.definition, Recursion)
-        require_total(ctx, self.definition)
-        for clause in equations(self.definition):
-            values = guess(clause.lhs, term, clause.symbols)
-            instance = clause.where(values)
-            if all(map(ctx.holds, instance.given)) and equal(ctx, term, instance.lhs):
-                return instance.rhs
-        return None
-
-
-def _require_finite(ctx: Context, *values: Term) -> None:
-    for value in filter(has_integrals, values):
-        if open_integrals(ctx, value):
-            raise Unproved("an integral or series in", value, "was not shown to converge")
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
 class Instance(Rule):
-    """Rewrite by a true equation, from left to right, with its conditions checked in place.
-
-    Symbols that `values` leaves open are read off the term, or else stand for themselves.
-    """
+    """Rewrite by a premise, from left to right, at the first guess that fits and meets its conditions."""
 
     name: str
-    claim: Claim
-    cites: Result | None = None
-    values: Mapping[Symbol, Term] = field(default_factory=dict)
-    fixed: frozenset[Symbol] = frozenset()
-    suggest: Callable[[Context, Binder], Mapping[str, Term]] | None = None  # one more guess, by name
-    case: object = None  # for an induction hypothesis, the case that may use it
-
-    def at(self, **values: TermLike) -> Instance:
-        """The instance in which the symbols of these names have these values."""
-        symbols = {symbol.name: symbol for symbol in self.claim.symbols if symbol not in self.fixed}
-        if unknown := values.keys() - symbols.keys():
-            raise ValueError(f"{self.name} has no symbol {min(unknown)} to set; it has {', '.join(symbols)}")
-        return replace(self, values={**self.values, **{symbols[n]: as_term(v) for n, v in values.items()}})
+    premise: Premise
+    guess: Guess
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        if self.suggest and isinstance(term, Binder) and term.op == self.claim.lhs.op:
-            suggested = replace(self, suggest=None).at(**self.suggest(ctx, term))
-            return suggested._by_instance(ctx, term, suggested.values)
-        if _family(term) != _family(self.claim.lhs):
-            return None
-        unknowns = [symbol for symbol in self.claim.symbols if symbol not in self.fixed]
-        stated = {symbol: substitute(self.values.get(symbol, symbol), scope) for symbol in unknowns}
-        guessed = {s: v for s, v in guess(self.claim.lhs, term, unknowns).items() if s not in self.values}
         failure = None
-        for values in ({**stated, **guessed}, stated) if guessed else (stated,):
+        for values in self.guess(ctx, term, scope):
             try:
-                rewritten = self._by_instance(ctx, term, {s: v for s, v in values.items() if s != v})
+                if (rewritten := self._at(ctx, term, dict(values))) is not None:
+                    return rewritten
             except Unproved as reason:
                 failure = failure or reason
-            else:
-                if rewritten is not None:
-                    return rewritten
         if failure:
             raise failure
         return None
 
-    def _by_instance(self, ctx: Context, term: Term, values: Mapping[Symbol, Term]) -> Term | None:
-        if not all(map(ctx.is_in_scope, values.values())):
+    def _at(self, ctx: Context, term: Term, values: dict[Symbol, Term]) -> Term | None:
+        claim, fixed = self.premise.claim, self.premise.fixed
+        if claim.in_ or not fixed.isdisjoint(values) or not all(map(ctx.is_in_scope, values.values())):
             return None
         try:
-            instance = self.claim.where(values)
+            instance = claim.where(values)
         except TypeError:  # the guess has the wrong sorts
             return None
         if equal(ctx, term, instance.lhs, splits=0):
@@ -123,20 +71,11 @@ class Instance(Rule):
             rewritten = factor * instance.rhs
         else:
             return None
-        _require_finite(ctx, *values.values())
+        require_convergence(ctx, *values.values())
         for condition in instance.given:
-            ctx.require(condition)
+            require_true(ctx, condition)
         ctx.normal(instance.lhs), ctx.normal(instance.rhs)
         return rewritten if term.sort.accepts(rewritten.sort) or rewritten.sort.is_scalar else None
-
-
-def _family(term: Term) -> object:
-    """Terms of one family are worth comparing."""
-    if isinstance(term, Binder):
-        return term.op, term.domain.op
-    if term.op in ("add", "neg", "mul", "div", "pow"):
-        return term.sort.is_scalar
-    return term.op, term.label if isinstance(term, Apply) else None
 
 
 def _constant_between(ctx: Context, term: Term, pattern: Term) -> Term | None:
@@ -150,56 +89,98 @@ def _constant_between(ctx: Context, term: Term, pattern: Term) -> Term | None:
     return factor if factor is not None and equal(ctx, term, factor * pattern, splits=0) else None
 
 
-def _is_plain_range(term: Term) -> bool:
+@dataclass(frozen=True)
+class Unfold(Rule):
+    """Replace a defined function by what defines it."""
+
+    definition: Definition
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return f"the definition of {self.definition.name}"
+
+    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
+        if not isinstance(term, Apply) or term.definition is not self.definition:
+            return None
+        check_arguments(ctx, term)
+        require_convergence(ctx, *(arg for arg in term.args if arg.op != "lambda"))
+        if isinstance(self.definition, Abbreviation):
+            return unfolded(self.definition, term.args)
+        assert isinstance(self.definition, Recursion)
+        ctx.require_total(self.definition)
+        first, actual = self.definition.params[0], term.args[0]
+        for clause in equations(self.definition):
+            values = self.definition.values(term.args) | _parts(clause.lhs.args[0], actual, first)
+            instance = clause.where(values)
+            if all(map(ctx.holds, instance.given)) and equal(ctx, term, instance.lhs):
+                return instance.rhs
+        return None
+
+
+def _parts(pattern: Term, actual: Term, first: Symbol) -> dict[Symbol, Term]:
+    """The n, or the s and j, for which a clause's n + 1, join(s, j) or open(s) may be `actual`."""
+    if pattern.op == "add":
+        written = actual.op == "add" and actual.args[1:] == pattern.args[1:]
+        return {first: actual.args[0] if written else actual - 1}
+    pairs = zip(pattern.args, actual.args, strict=True) if pattern.op == actual.op else ()
+    return {symbol: value for symbol, value in pairs if isinstance(symbol, Symbol)}
+
+
+def _is_plain_range(term: Term) -> TypeGuard[Binder]:
     """Whether this is a finite sum or product that skips nothing."""
     if not isinstance(term, Binder) or term.op not in ("sum", "product"):
         return False
     return term.domain.op == "range" and len(term.domain.args) == 2 and not is_infinite(term.domain)
 
 
-class single_out(Rule):
+@dataclass(frozen=True)
+class SingleOut(Rule):
     """Take the term at `index` out of a sum or product. What remains knows that it skips `index`."""
 
-    def __init__(self, index: TermLike) -> None:
-        self.index, self.name = as_term(index), "singling out one term"
+    index: Term
+    name = "singling out one term"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
         index = substitute(self.index, scope)
-        if not (isinstance(term, Binder) and _is_plain_range(term) and ctx.contains(term.domain, index)):
+        if not (_is_plain_range(term) and index.sort == INTEGER and ctx.contains(term.domain, index)):
             return None
         ctx.require_defined(index)
         lo, hi = term.domain.args
         return combined(term, [body_at(term, index), over(term, lo, hi, index)])
 
 
-class split_after(Rule):
+@dataclass(frozen=True)
+class SplitAfter(Rule):
     """Cut a sum or product in two, after the term at `index`."""
 
-    def __init__(self, index: TermLike) -> None:
-        self.index, self.name = as_term(index), "cutting the range in two"
+    index: Term
+    name = "cutting the range in two"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        if not (isinstance(term, Binder) and _is_plain_range(term)):
+        index = substitute(self.index, scope)
+        if not (_is_plain_range(term) and index.sort == INTEGER):
             return None
-        index, (lo, hi) = substitute(self.index, scope), term.domain.args
+        lo, hi = term.domain.args
         if not ctx.holds((index >= lo - 1) & (index <= hi)):
             return None
         ctx.require_defined(index)
         return combined(term, [over(term, lo, index), over(term, index + 1, hi)])
 
 
-class _Reverse(Rule):
+@dataclass(frozen=True)
+class Reverse(Rule):
     name = "reversing the order of the terms"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        if not (isinstance(term, Binder) and _is_plain_range(term)):
+        if not _is_plain_range(term):
             return None
         var, _, body = ctx.enter(term)
         lo, hi = term.domain.args
         return Binder(term.op, var, term.domain, body.subs({var: lo + hi - var}))
 
 
-class _Swap(Rule):
+@dataclass(frozen=True)
+class Swap(Rule):
     name = "swapping two finite sums"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
@@ -212,18 +193,9 @@ class _Swap(Rule):
             return None
         for domain in domains:  # either may be empty, and then the other's limits would go unread
             require_range(ctx, domain) if domain.op == "range" else ctx.require(domain.args[0] >= 0)
-            _require_finite(ctx, *domain.args)
+            require_convergence(ctx, *domain.args)
         var, _, body = inside.enter(inner)
         return Binder(term.op, var, inner.domain, Binder(term.op, outer, term.domain, body))
 
 
-class _Argument(Rule):
-    """Marks a step that is argued in words. It proves nothing, so the step is only evaluated."""
-
-    name = "an argument in words"
-
-    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        return None
-
-
-reverse, swap, argument = _Reverse(), _Swap(), _Argument()
+RULES = (Instance, Unfold, SingleOut, SplitAfter, Reverse, Swap)

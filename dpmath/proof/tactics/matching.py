@@ -2,10 +2,23 @@
 
 from collections.abc import Collection
 
-from dpmath.proof.terms import Binder, Number, Symbol, Term, add
+from dpmath.proof.terms import Apply, Binder, Number, Symbol, Term, add
 from dpmath.proof.terms.constructors import EVERYWHERE
 from dpmath.proof.terms.definitions import dimensions
 from dpmath.proof.terms.substitution import body_at
+
+
+def may_match(pattern: Term, subject: Term) -> bool:
+    """Whether two terms are enough alike to be worth comparing."""
+    return _family(pattern) == _family(subject)
+
+
+def _family(term: Term) -> object:
+    if isinstance(term, Binder):
+        return term.op, term.domain.op
+    if term.op in ("add", "neg", "mul", "div", "pow"):
+        return term.sort.is_scalar
+    return term.op, term.label if isinstance(term, Apply) else None
 
 
 def guess(pattern: Term, subject: Term, unknowns: Collection[Symbol]) -> dict[Symbol, Term]:

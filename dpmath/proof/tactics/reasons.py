@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from dpmath.proof.kernel.conditions.logic import negation
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.judgement import Gap
+from dpmath.proof.kernel.logic import negation
 from dpmath.proof.kernel.normal.integrals import is_integral, open_integrals
-from dpmath.proof.terms import Apply, Binder, Symbol, Term
+from dpmath.proof.kernel.rewriting import NO_ALGEBRA, in_own_words
+from dpmath.proof.terms import Apply, Binder, Term
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
-
-NO_ALGEBRA = "algebra does not turn one side into the other"
-
-
-def in_own_words(failure: Unproved, names: Mapping[Symbol, Term]) -> Unproved:
-    """The failure with each renamed bound variable called what it was before."""
-    return Unproved(*(part.subs(dict(names)) if isinstance(part, Term) else part for part in failure.args))
+from dpmath.proof.terms.substitution import body_at
 
 
-def why_unequal(ctx: Context, left: Term, right: Term) -> Unproved:
+def explain(gap: Gap) -> str:
+    """The likeliest cause of a gap in a proof."""
+    reason = gap.reason
+    match reason.about:
+        case [ctx, left, right]:
+            reason = _why_unequal(ctx, left, right)
+        case [ctx, line]:
+            reason = _why_undefined(ctx, line) or reason
+    return str(reason)
+
+
+def _why_unequal(ctx: Context, left: Term, right: Term) -> Unproved:
     """The best account of why `equal` failed."""
     if failure := _why_no_form(ctx, left) or _why_no_form(ctx, right):
         return failure
@@ -33,7 +40,7 @@ def why_unequal(ctx: Context, left: Term, right: Term) -> Unproved:
     return Unproved("no rule works out", integral or "an integral or series within a definition")
 
 
-def why_undefined(ctx: Context, term: Term) -> Unproved | None:
+def _why_undefined(ctx: Context, term: Term) -> Unproved | None:
     """Why a term was not shown to have a value; None if it was."""
     try:
         ctx.require_defined(term)
@@ -52,10 +59,12 @@ def _why_no_form(ctx: Context, term: Term) -> Unproved | None:
 
 
 def _failures_within(ctx: Context, term: Term) -> Iterator[Unproved | None]:
-    if isinstance(term, Binder):
+    if isinstance(term, Binder) and term.op == "derivative":  # its variable has one value, and runs nowhere
+        yield _why_no_form(ctx, body_at(term, *term.domain.args))
+    elif isinstance(term, Binder):
         var, inner, body = ctx.enter(term)
         failure = _why_no_form(inner, body)
-        yield failure and in_own_words(failure, {var: term.var})
+        yield failure and in_own_words(failure, var, term)
     elif term.op == "cases":
         test, then, otherwise = term.args
         yield _why_no_form(ctx, test)

@@ -1,4 +1,7 @@
-"""A time limit that long computations poll, so that it works in any thread and in a notebook."""
+"""A time limit that long computations poll, so that it works in any thread and in a notebook.
+
+It is only a backstop. What is tried is bounded by counts, so that a busy machine gives the same verdict.
+"""
 
 import math
 import time

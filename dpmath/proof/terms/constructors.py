@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
+from dpmath.proof.terms.operators import Op
 from dpmath.proof.terms.tree import (
     DOMAIN,
     INFINITY,
@@ -179,7 +180,7 @@ def indicator(test: Term) -> Term:
     return cases(test, ONE, ZERO)
 
 
-def _elementary(op: str, value: TermLike) -> Term:
+def _elementary(op: Op, value: TermLike) -> Term:
     return Term(op, (scalar(value, f"the argument of {op}"),), REAL)
 
 
@@ -260,7 +261,7 @@ def explicit(rows: Iterable[Iterable[TermLike]]) -> Term:
     return entries[0] if sort.is_scalar else Term("explicit", entries, sort, len(table))
 
 
-def _of_partition(op: str, sort: Sort, partition: Term, *indices: TermLike) -> Term:
+def _of_partition(op: Op, sort: Sort, partition: Term, *indices: TermLike) -> Term:
     if partition.sort != PARTITION:
         raise TypeError(f"{partition} is a {partition.sort}, but a partition is needed")
     return Term(op, (partition, *(_whole(index, "An index") for index in indices)), sort)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TypeGuard
 
 from dpmath.proof.terms.constructors import blocks, empty, join, open_block
+from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import resized, substitute
 from dpmath.proof.terms.tree import (
     INTEGER,
@@ -24,11 +25,8 @@ from dpmath.proof.terms.tree import (
     condition,
 )
 
-if TYPE_CHECKING:
-    from dpmath.proof.results import Result
 
-
-class Definition:
+class Definition(Sealed):
     """A named function of `params`, defined where the `domain` conditions hold.
 
     `tex` shows a call, with ``#1``, ``#2`` for the arguments. `short` is shown instead when the
@@ -46,10 +44,9 @@ class Definition:
     ) -> None:
         self.name, self.params, self.sort, self.tex, self.short = name, tuple(params), sort, tex, short
         self.domain = tuple(map(condition, domain))
-        self.entry: Result | None = None  # its place among the book's results, if it has one
         self.is_complete = True
-        if len(set(self.params)) != len(self.params):
-            raise ValueError(f"The parameters of {name} must be distinct")
+        if len({param for param in self.params if isinstance(param, Symbol)}) != len(self.params):
+            raise ValueError(f"The parameters of {name} must be distinct symbols")
         self._require_closed(self.domain)
 
     def __call__(self, *args: TermLike) -> Term:
@@ -85,6 +82,10 @@ class Definition:
             for used in {part.definition for part in term.walk() if isinstance(part, Apply)} - {self}:
                 if not used.is_complete:  # a recursion could call itself through this, unguarded
                     raise ValueError(f"{self} may not use {used}, which is still being defined")
+
+
+def is_index(value: object) -> TypeGuard[Symbol]:
+    return isinstance(value, Symbol) and value.sort == INTEGER
 
 
 def dimensions(pattern: Sort, actual: Sort) -> Iterator[tuple[Symbol, Term]]:
@@ -153,7 +154,7 @@ class Recursion(Definition):
         shapes: list[tuple[Term, tuple[Term, ...]]]
         if first.sort == INTEGER and block is None:
             shapes, domain = [(ZERO, ()), (first + 1, (first >= 0,))], (first >= 0, *domain)
-        elif first.sort == PARTITION and block is not None and block not in params:
+        elif first.sort == PARTITION and is_index(block) and block not in params:
             seat = (block >= 1, block <= blocks(first))
             shapes = [(empty, ()), (join(first, block), seat), (open_block(first), ())]
         else:

@@ -7,6 +7,7 @@ from itertools import count
 
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.clock import tick
+from dpmath.proof.terms.operators import Op
 from dpmath.proof.terms.tree import (
     Apply,
     Binder,
@@ -21,7 +22,7 @@ from dpmath.proof.terms.tree import (
 )
 
 # Operators whose sort depends on their arguments' sorts, or which vanish on a 1 × 1 matrix.
-_BUILDERS: dict[str, Callable[..., Term]] = {
+_BUILDERS: dict[Op, Callable[..., Term]] = {
     "add": add,
     "neg": operator.neg,
     "abs": abs,

@@ -12,17 +12,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from dpmath.proof.terms import conversions
 from dpmath.proof.terms.literals import read_float
+from dpmath.proof.terms.operators import BinderOp, Kind, Op, Relation
+from dpmath.proof.terms.sealed import Sealed
 
 if TYPE_CHECKING:
     from dpmath.proof.terms.definitions import Definition
 
 
 @dataclass(frozen=True)
-class Sort:
+class Sort(Sealed):
     """What kind of thing a term denotes. A vector is a matrix of one column."""
 
-    kind: str
+    kind: Kind
     shape: tuple[Term, ...] = ()
     takes: tuple[Sort, ...] = ()
     gives: Sort | None = None
@@ -38,6 +41,8 @@ class Sort:
 
     def accepts(self, other: Sort) -> bool:
         """Whether a value of sort `other` may stand where this sort is wanted."""
+        if self is other:
+            return True
         if self.gives and other.gives:
             return self.takes == other.takes and self.gives.accepts(other.gives)
         return self == other or (self.kind, other.kind) == ("real", "integer")
@@ -62,20 +67,23 @@ def shape(term: Term) -> tuple[Term, ...]:
     return term.sort.shape or (ONE, ONE)
 
 
-class Term:
+class Term(Sealed):
     """An operator applied to terms. ``==`` compares trees; `Eq` builds an equation."""
 
     __slots__ = ("_hash", "args", "free", "height", "label", "op", "sort", "weight")
     # So that a NumPy number or a SymPy matrix times a term is a term.
     __array_ufunc__, _op_priority = None, 100.0
 
-    def __init__(self, op: str, args: tuple[Term, ...], sort: Sort, label: Any = None) -> None:
-        self.op, self.args, self.sort, self.label = op, args, sort, label
-        self.free: frozenset[Symbol] = frozenset().union(*(arg.free for arg in args))
+    def __init__(self, op: Op, args: tuple[Term, ...], sort: Sort, label: Any = None) -> None:
+        self.op: Op = op
+        self.args, self.sort, self.label = args, sort, label
+        self.free: frozenset[Symbol] = frozenset()
         self._hash = hash((op, args, label))
         # How deeply it nests, and how many parts it has when written out.
-        self.height: int = 1 + max([arg.height for arg in args], default=0)
-        self.weight: int = 1 + sum([arg.weight for arg in args])
+        self.height, self.weight = 1, 1
+        for arg in args:
+            self.free |= arg.free
+            self.height, self.weight = max(self.height, arg.height + 1), self.weight + arg.weight
 
     def __hash__(self) -> int:
         return self._hash
@@ -187,19 +195,13 @@ class Term:
 
     def to_sympy(self) -> Any:
         """The same formula as a SymPy expression, where SymPy can hold it."""
-        from dpmath.proof.readers.sympy import to_sympy
-
-        return to_sympy(self)
+        return conversions.to_sympy(self)
 
     def __repr__(self) -> str:
-        from dpmath.proof.typeset import plain
-
-        return plain(self)
+        return conversions.plain(self)
 
     def _repr_latex_(self) -> str:
-        from dpmath.proof.typeset import latex
-
-        return rf"$\displaystyle {latex(self)}$"
+        return rf"$\displaystyle {conversions.latex(self)}$"
 
 
 class Number(Term):
@@ -238,15 +240,16 @@ class Binder(Term):
     """A body in which `var` runs over a `domain`. The domain lies outside the variable's scope."""
 
     __slots__ = ("body", "domain", "var")
+    op: BinderOp
 
-    def __init__(self, op: str, var: Symbol, domain: Term, body: Term) -> None:
+    def __init__(self, op: BinderOp, var: Symbol, domain: Term, body: Term) -> None:
         if var.sort == INTEGER and any(var in part.sort.free for part in (body, *body.free)):
             raise TypeError(f"{var} is the size of a matrix, so it cannot be the variable of a {op}")
         self.var, self.domain, self.body = var, domain, body
         super().__init__(op, (var, domain, body), self._sort(op))
         self.free = (body.free - {var}) | domain.free | var.sort.free
 
-    def _sort(self, op: str) -> Sort:
+    def _sort(self, op: BinderOp) -> Sort:
         if op == "lambda":
             return Sort("function", takes=(self.var.sort,), gives=self.body.sort)
         if op == "forall":
@@ -292,10 +295,10 @@ def as_term(value: object) -> Term:
     """A term from a term, a Python or NumPy number, or a SymPy expression."""
     if isinstance(value, Term):
         return value
+    if type(value) is int and 0 <= value <= 1:
+        return ONE if value else ZERO
     if is_sympy(value):
-        from dpmath.proof.readers.sympy import from_sympy
-
-        return from_sympy(value)
+        return conversions.from_sympy(value)
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Number(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, float):
@@ -366,7 +369,7 @@ def power(base: Term, exponent: Term) -> Term:
     return base.inv if exponent.label == -1 else Term("pow", (square(base), exponent), base.sort)
 
 
-def relation(op: str, left: TermLike, right: TermLike) -> Term:
+def relation(op: Relation, left: TermLike, right: TermLike) -> Term:
     sides = as_term(left), as_term(right)
     if op in ("==", "!="):
         common_sort(*sides)

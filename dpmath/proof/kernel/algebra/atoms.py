@@ -4,30 +4,37 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
-from dpmath.proof.terms import Apply, Number, Sort, Symbol, Term
+from dpmath.proof.kernel.caching import cached
+from dpmath.proof.terms import Apply, Binder, Number, Sort, Symbol, Term
 
 
 class Atom(str):
-    """A term in canonical form. As a string it is its own key, which fixes equality and order.
+    """A term in canonical form. As a string it is its own key, which serves only for equality and order.
 
     `inner` is the normal form inside a logarithm, a trace and the like. Where there is one, the
     key is made from its key, so that equal atoms have equal insides.
+    A "sign" is (−1)^n, whose square is 1.
     """
 
     term: Term
+    kind: Literal["plain", "sign", "exp", "log", "trace", "det", "inverse"]
     inner: Any
 
-    def __new__(cls, term: Term, inner: Any = None, key: str | None = None) -> Atom:
-        atom = super().__new__(cls, key or term_key(term))
-        atom.term, atom.inner = term, inner
+    def __new__(cls, term: Term, kind: Any = "plain", inner: Any = None, inner_key: str = "") -> Atom:
+        atom = super().__new__(cls, term_key(term) if kind == "plain" else f"{kind}({inner_key})")
+        atom.term, atom.kind, atom.inner = term, kind, inner
         return atom
 
-    @property
-    def is_sign(self) -> bool:
-        """Whether this is (−1)^n, whose square is 1."""
-        return self.startswith("sign(")
+    @cached
+    def has_inner_context(self) -> bool:
+        """Whether a part of it stands under a binder or in a branch of `cases`."""
+        return any(isinstance(part, Binder) or part.op == "cases" for part in self.term.walk())
+
+    def holds(self, other: Atom) -> bool:
+        """Whether the other atom occurs in this one."""
+        return other.term.weight <= self.term.weight and other.term in self.term.walk()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,7 +44,7 @@ def term_key(term: Term) -> str:
         return f"symbol({term.name!r},{term.serial},{_sort_key(term.sort)})"
     if isinstance(term, Number):
         return f"number({number_key(term.value)})"
-    label = f"{term.definition.name}@{id(term.definition)}" if isinstance(term, Apply) else term.label
+    label = f"{term.definition.name!r}@{id(term.definition)}" if isinstance(term, Apply) else term.label
     return f"{term.op}({'' if label is None else f'{label};'}{','.join(map(term_key, term.args))})"
 
 

@@ -8,14 +8,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from dpmath.proof.kernel.algebra.atoms import Atom, term_key
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
+from dpmath.proof.kernel.caching import cached
+from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import ONE, Number, Symbol, Term, add
 from dpmath.proof.terms.clock import tick
 from dpmath.proof.terms.constructors import identity, tr, zeros
+
+MOST_REWRITES = 40
 
 
 class Letter(NamedTuple):
@@ -66,7 +70,7 @@ class Matrix:
     def identity(size: Term) -> Matrix:
         return Matrix((size, size), [((), SCALAR_ONE)])
 
-    @cached_property
+    @cached
     def key(self) -> str:
         terms = sorted(f"{word_key(word)}({value.key})" for word, value in self.terms.items())
         return f"{','.join(map(term_key, self.shape))}:{'+'.join(terms)}"
@@ -108,14 +112,16 @@ class Matrix:
     @property
     def words(self) -> list[Word]:
         """The words, simplest first."""
-        return sorted(self.terms, key=lambda word: (len(word), len(word_key(word)), word))
+        return sorted(
+            self.terms, key=lambda word: (len(word), sum(each.atom.term.weight for each in word), word)
+        )
 
-    @cached_property
+    @cached
     def pivot(self) -> Word | None:
         """The simplest word whose coefficient is 1."""
         return next((word for word in self.words if self.terms[word] == SCALAR_ONE), None)
 
-    @cached_property
+    @cached
     def term(self) -> Term:
         summands = []
         for word in self.words:
@@ -141,48 +147,56 @@ def rotations(word: Word) -> Iterator[Word]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _reduced(word: Word) -> tuple[tuple[Word, Scalar], ...]:
+def _reduced(word: Word, rewrites: int = 0) -> tuple[tuple[Word, Scalar], ...]:
     """The word with its numbers taken out and its inverses cancelled."""
+    for place in range(len(word) - 1):
+        if (product := _cancelled(word[place], word[place + 1], rewrites)) is not None:
+            return _spliced(word[:place], product, word[place + 2 :], rewrites + 1)
     cuts = [place for place, letter in enumerate(word) if letter.shape[0] == ONE]
     if word and word[-1].shape[1] == ONE:
         cuts.append(len(word))
-    for place in range(len(word) - 1):
-        if (product := _cancelled(word[place], word[place + 1])) is not None:
-            return _spliced(word[:place], product.terms.items(), word[place + 2 :])
     if len(cuts) > 1:
         start, stop = cuts[:2]
-        return _spliced(word[:start], [((), _trace(word[start:stop], ONE))], word[stop:])
+        return _spliced(word[:start], [((), _trace(word[start:stop], ONE, rewrites))], word[stop:], rewrites)
     return ((word, SCALAR_ONE),)
 
 
 def _spliced(
-    before: Word, middle: Iterable[tuple[Word, Scalar]], after: Word
+    before: Word, middle: Iterable[tuple[Word, Scalar]], after: Word, rewrites: int
 ) -> tuple[tuple[Word, Scalar], ...]:
+    tick()
     return tuple(
-        (word, value * factor) for part, value in middle for word, factor in _reduced(before + part + after)
+        (word, value * factor)
+        for part, value in middle
+        for word, factor in _reduced(before + part + after, rewrites)
     )
 
 
-def _cancelled(left: Letter, right: Letter) -> Matrix | None:
+def _cancelled(left: Letter, right: Letter, rewrites: int) -> list[tuple[Word, Scalar]] | None:
     """With W = (A + R)⁻¹, write WA as I − WR and AW as I − RW. When R is zero, that is I."""
     for inverse, other in ((left, right), (right, left)):
         whole = inverse.inverse_of
         if whole is None or whole.pivot != (other,):
             continue
-        rest = whole - Matrix.of(other)
-        if other.atom not in rest.key:  # or the rewriting would never end
-            product = Matrix.of(inverse) @ rest if inverse is left else rest @ Matrix.of(inverse)
-            return Matrix.identity(whole.shape[0]) - product
+        rest = {word: value for word, value in whole.terms.items() if word != (other,)}
+        if not any(letter.atom.holds(other.atom) for word in rest for letter in word):
+            if rewrites > MOST_REWRITES:  # (A + B)⁻¹ and (2A + B)⁻¹ can trade an A for a B for ever
+                raise Unproved("the algebra of", inverse.term, "does not come to an end")
+            others = [((inverse, *w) if inverse is left else (*w, inverse), -c) for w, c in rest.items()]
+            return [((), SCALAR_ONE), *others]
     return None
 
 
-def _trace(word: Word, size: Term) -> Scalar:
+def _trace(word: Word, size: Term, rewrites: int = 0) -> Scalar:
     if not word:
         return Scalar.of(size.value if isinstance(size, Number) else Atom(size))
-    if len(word) > 1 and _cancelled(word[-1], word[0]) is not None:
-        return Matrix.of(word[-1], *word[:-1]).trace
     cuts = [turned for turned in rotations(word) if turned[0].shape[0] == ONE]
-    if len(cuts) > 1:
-        return Matrix.of(*cuts[0]).trace
+    cancels = len(word) > 1 and _cancelled(word[-1], word[0], rewrites) is not None
+    if cancels or len(cuts) > 1:
+        turned = (word[-1], *word[:-1]) if cancels else cuts[0]
+        parts = _reduced(turned, rewrites)
+        return sum(
+            (value * _trace(part, turned[0].shape[0], rewrites + 1) for part, value in parts), Scalar()
+        )
     least = min(*rotations(word), *rotations(transposed(word)))
-    return Scalar.of(Atom(tr(word_term(least)), least, f"trace({word_key(least)})"))
+    return Scalar.of(Atom(tr(word_term(least)), "trace", least, word_key(least)))

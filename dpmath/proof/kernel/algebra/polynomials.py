@@ -7,12 +7,13 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from dpmath.proof.kernel.algebra.atoms import Atom, number_key
+from dpmath.proof.kernel.caching import cached
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import INTEGER, ZERO, Number, Symbol, Term, add
 from dpmath.proof.terms.clock import tick
@@ -35,7 +36,7 @@ class Poly:
     def of(value: Atom | Fraction | int) -> Poly:
         return Poly([(((value, 1),), Fraction(1)) if isinstance(value, Atom) else ((), Fraction(value))])
 
-    @cached_property
+    @cached
     def key(self) -> str:
         return "+".join(
             number_key(coefficient) + "".join(f"*{atom}^{times}" for atom, times in monomial)
@@ -77,11 +78,11 @@ class Poly:
             return self
         return Poly((monomial, coefficient * factor) for monomial, coefficient in self.terms.items())
 
-    @cached_property
+    @cached
     def atoms(self) -> frozenset[Atom]:
         return frozenset(atom for monomial in self.terms for atom, _ in monomial)
 
-    @cached_property
+    @cached
     def bits(self) -> int:
         """The length of the longest coefficient."""
         return max(
@@ -120,7 +121,7 @@ class Poly:
             groups[inside].append((tuple(factor for factor in monomial if factor not in inside), coefficient))
         return {monomial: Poly(terms) for monomial, terms in groups.items()}
 
-    @cached_property
+    @cached
     def term(self) -> Term:
         """A term with this value."""
         summands = []
@@ -145,7 +146,7 @@ def _times(left: Monomial, right: Monomial) -> Monomial:
     powers = dict(left)
     for atom, times in right:
         powers[atom] = powers.get(atom, 0) + times
-        if atom.is_sign and powers.pop(atom) % 2:  # a division can leave higher powers than the first
+        if atom.kind == "sign" and powers.pop(atom) % 2:  # a division can leave higher powers than the first
             powers[atom] = 1
     return tuple(sorted(powers.items()))
 

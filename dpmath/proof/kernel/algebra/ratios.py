@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.polynomials import UNIT, Poly, cancel, divide, factorise, from_monomial
+from dpmath.proof.kernel.caching import cached
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import Symbol, Term
 
@@ -27,7 +27,7 @@ class Ratio:
     def of(value: Atom | Fraction | int) -> Ratio:
         return Ratio(Poly.of(value))
 
-    @cached_property
+    @cached
     def key(self) -> str:
         return f"({self.top.key})/({self.bottom.key})"
 
@@ -69,7 +69,7 @@ class Ratio:
     def atoms(self) -> frozenset[Atom]:
         return self.top.atoms | self.bottom.atoms
 
-    @cached_property
+    @cached
     def polynomial_part(self) -> Poly:
         return divide(self.top, self.bottom)[0]
 
@@ -100,6 +100,6 @@ class Ratio:
                 pieces[piece] = pieces.get(piece, Ratio(Poly())) + Ratio(coefficient, fixed.top)
         return pieces
 
-    @cached_property
+    @cached
     def term(self) -> Term:
         return self.top.term if self.bottom is UNIT else self.top.term / self.bottom.term

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.polynomials import Poly, from_monomial
 from dpmath.proof.kernel.algebra.ratios import Ratio
+from dpmath.proof.kernel.caching import cached
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import ZERO, Symbol, Term, add
 from dpmath.proof.terms.constructors import exp, log
@@ -35,7 +36,7 @@ class Scalar:
     def exp(exponent: Ratio) -> Scalar:
         return Scalar([_settled(exponent)])
 
-    @cached_property
+    @cached
     def key(self) -> str:
         return "+".join(sorted(f"{value.key}e{exponent.key}" for exponent, value in self.terms.items()))
 
@@ -75,7 +76,7 @@ class Scalar:
             return Scalar.of(coefficient**times) * Scalar.exp(exponent * Ratio.of(times))
         return math.prod([self] * times, start=SCALAR_ONE)
 
-    @cached_property
+    @cached
     def ratio(self) -> Ratio:
         """The same value as one ratio, in which each exponential has become an atom."""
         return sum(
@@ -122,7 +123,7 @@ class Scalar:
             total += Scalar.of(Ratio(coefficient)) * Scalar.exp(exponent)
         return not total
 
-    @cached_property
+    @cached
     def term(self) -> Term:
         ordered = sorted(self.terms.items(), key=lambda pair: pair[0].key)
         summands = [_product_term(exponent, coefficient) for exponent, coefficient in ordered]
@@ -137,15 +138,15 @@ def log_atom(value: Ratio) -> Ratio:
     only = value.top.atom
     if only is not None and value == Ratio.of(only) and _is_exp(only):
         return only.inner
-    return Ratio.of(Atom(log(value.term), value, f"log({value.key})"))
+    return Ratio.of(Atom(log(value.term), "log", value, value.key))
 
 
 def _exp_atom(exponent: Ratio) -> Atom:
-    return Atom(exp(exponent.term), exponent, f"exp({exponent.key})")
+    return Atom(exp(exponent.term), "exp", exponent, exponent.key)
 
 
 def _is_exp(atom: Atom) -> bool:
-    return atom.term.op == "exp"
+    return atom.kind == "exp"
 
 
 def _product_term(exponent: Ratio, coefficient: Ratio) -> Term:
@@ -160,7 +161,7 @@ def _settled(exponent: Ratio) -> tuple[Ratio, Ratio]:
     factor = UNITY
     for monomial, coefficient in exponent.polynomial_part.terms.items():
         atom, times = from_monomial(monomial).atom, math.floor(coefficient)
-        if atom is not None and atom.term.op == "log" and 0 < abs(times) <= LARGEST_POWER:
+        if atom is not None and atom.kind == "log" and 0 < abs(times) <= LARGEST_POWER:
             factor *= atom.inner**times
             exponent -= Ratio(Poly.of(atom).scaled(times))
     return exponent, factor

@@ -1,22 +1,18 @@
 """Whether a matrix is positive definite (`POSITIVE`), semidefinite (`NOT_NEGATIVE`) or not known to be."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from typing import TYPE_CHECKING
 
+from dpmath.proof.kernel.algebra import signs
 from dpmath.proof.kernel.algebra.matrices import Matrix, Word, transposed
-from dpmath.proof.kernel.conditions import signs, stated
-from dpmath.proof.kernel.conditions.signs import NOT_NEGATIVE, POSITIVE, UNKNOWN, Sign
+from dpmath.proof.kernel.algebra.signs import NOT_NEGATIVE, POSITIVE, UNKNOWN, Sign
+from dpmath.proof.kernel.conditions import stated
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.normal.linear import without_scale
 from dpmath.proof.terms import Apply, Binder, Term
 from dpmath.proof.terms.constructors import Ne, det
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def _only_positive(sign: Sign) -> Sign:
@@ -33,10 +29,7 @@ def _scaled(scale: Sign, matrix: Sign) -> Sign:
 
 def of_term(ctx: Context, term: Term) -> Sign:
     form, written = ctx.matrix(term), _as_written(ctx, term)
-    if written == POSITIVE:
-        ctx.remember(without_scale(ctx, form)[1], term)
-        return written
-    return written & of_form(ctx, form)
+    return written if written == POSITIVE else written & of_form(ctx, form)
 
 
 def _as_written(ctx: Context, term: Term) -> Sign:
@@ -88,14 +81,7 @@ def of_form(ctx: Context, matrix: Matrix) -> Sign:
     if sign == POSITIVE:
         return sign
     scale, rest = without_scale(ctx, matrix)
-    if ctx.sign(scale) == POSITIVE and (rest in ctx.facts.definite or ctx.recall(rest, _shows_definite)):
-        return POSITIVE
-    return sign
-
-
-def _shows_definite(ctx: Context, matrix: Matrix, written: Term) -> bool:
-    scale, rest = without_scale(ctx, ctx.matrix(written))
-    return rest == matrix and ctx.sign(scale) == POSITIVE and _as_written(ctx, written) == POSITIVE
+    return POSITIVE if rest in ctx.facts.definite and ctx.sign(scale) == POSITIVE else sign
 
 
 def of_word(ctx: Context, word: Word) -> Sign:

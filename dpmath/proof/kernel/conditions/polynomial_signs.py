@@ -1,19 +1,16 @@
 """The sign of a polynomial in atoms, from what is assumed and from what each atom is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from dpmath.proof.kernel.algebra import signs
 from dpmath.proof.kernel.algebra.atoms import Atom
+from dpmath.proof.kernel.algebra.inequalities import Bound, contradictory
 from dpmath.proof.kernel.algebra.matrices import rotations
 from dpmath.proof.kernel.algebra.polynomials import UNIT, Monomial, Poly, factorise, from_monomial
+from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
-from dpmath.proof.kernel.conditions import definiteness, signs, stated, written_signs
-from dpmath.proof.kernel.conditions.inequalities import Bound, contradictory
-from dpmath.proof.kernel.conditions.logic import RELATIONS
-from dpmath.proof.kernel.conditions.signs import (
+from dpmath.proof.kernel.algebra.signs import (
     NIL,
     NOT_NEGATIVE,
     NOT_NIL,
@@ -22,12 +19,22 @@ from dpmath.proof.kernel.conditions.signs import (
     UNKNOWN,
     Sign,
 )
+from dpmath.proof.kernel.conditions import definiteness, stated, written_signs
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import RELATIONS
 from dpmath.proof.terms import Term
 from dpmath.proof.terms.constructors import blocks, items
 
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
+
+def sign_of_scalar(ctx: Context, value: Scalar) -> Sign:
+    sign = signs.of_sum(_sign_of_ratio(ctx, ratio) for ratio in value.terms.values())
+    return sign if signs.is_settled(sign) or len(value.terms) < 2 else sign & _sign_of_ratio(ctx, value.ratio)
+
+
+def _sign_of_ratio(ctx: Context, ratio: Ratio) -> Sign:
+    bottom = ctx.sign_of_polynomial(ratio.bottom)
+    return UNKNOWN if 0 in bottom else signs.of_product([ctx.sign_of_polynomial(ratio.top), bottom])
 
 
 def sign_of_polynomial(ctx: Context, poly: Poly) -> Sign:
@@ -59,22 +66,22 @@ def _by_elimination(ctx: Context, poly: Poly) -> Sign:
 
 def _relevant_bounds(ctx: Context, poly: Poly) -> list[Bound]:
     """Every known bound that is linked to the polynomial through shared atoms."""
+
+    def may_examine(atom: Atom) -> bool:
+        # Inside someone else's sum the same bounds hold again, and the questions would have no end.
+        return atom in poly.atoms or not atom.has_inner_context
+
     found: dict[Bound, None] = {}
     seen, waiting = set(poly.atoms), sorted(poly.atoms)
     while waiting:
         atom = waiting.pop()
-        for bound in (
-            *ctx.knowledge_of(atom)[1],
-            *(each for each in ctx.facts.bounds if atom in each.poly.atoms),
-        ):
+        own = ctx.knowledge_of(atom)[1] if may_examine(atom) else []
+        for bound in (*own, *(each for each in ctx.facts.bounds if atom in each.poly.atoms)):
             found[bound] = None
             waiting += sorted(bound.poly.atoms - seen)
             seen |= bound.poly.atoms
-    monomials = dict.fromkeys(
-        monomial for each in (poly, *(b.poly for b in found)) for monomial in each.terms
-    )
-    for monomial in monomials:
-        if sum(times for _, times in monomial) > 1:
+    for monomial in dict.fromkeys(m for each in (poly, *(b.poly for b in found)) for m in each.terms):
+        if sum(times for _, times in monomial) > 1 and all(may_examine(atom) for atom, _ in monomial):
             found.update(dict.fromkeys(bounds_for(from_monomial(monomial), _of_monomial(ctx, monomial))))
     return list(found)
 
@@ -117,7 +124,6 @@ def polynomial_of(ctx: Context, relation: Term) -> Poly:
 
 
 def knowledge_of(ctx: Context, atom: Atom) -> tuple[Sign, list[Bound]]:
-    """An atom's sign as far as its kind shows it, and the bounds that hold for it."""
     sign, bounds = UNKNOWN, []
     with suppress(Unproved):
         sign = _sign_by_kind(ctx, atom)
@@ -127,18 +133,18 @@ def knowledge_of(ctx: Context, atom: Atom) -> tuple[Sign, list[Bound]]:
                 bounds += bounds_for(poly, RELATIONS[condition.op])
                 if condition.op == "!=" and poly and poly.scaled(1 / poly.lead).atom == atom:
                     sign -= NIL
-    if atom.is_sign or written_signs.is_indicator(atom.term):
+    if atom.kind == "sign" or written_signs.is_indicator(atom.term):
         bounds += [Bound(UNIT - Poly.of(atom), False), Bound(UNIT + Poly.of(atom), False)]
     return sign, bounds + bounds_for(Poly.of(atom), sign)
 
 
 def _sign_by_kind(ctx: Context, atom: Atom) -> Sign:
-    if atom.startswith("trace("):
+    if atom.kind == "trace":
         squares = any(definiteness.of_word(ctx, word) != UNKNOWN for word in rotations(atom.inner))
         return NOT_NEGATIVE if squares else UNKNOWN
-    if atom.term.op == "det":
+    if atom.kind == "det":
         return definiteness.of_form(ctx, atom.inner)
-    if atom.term.op == "log":
+    if atom.kind == "log":
         inner = Scalar.of(atom.inner)
         return ctx.sign(inner - SCALAR_ONE) if ctx.sign(inner) == POSITIVE else UNKNOWN
     return written_signs.by_structure(ctx, atom.term)

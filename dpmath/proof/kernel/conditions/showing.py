@@ -1,29 +1,27 @@
 """Showing that a condition holds, by its kind."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from dpmath.proof.kernel.algebra.signs import POSITIVE
 from dpmath.proof.kernel.conditions import definiteness
-from dpmath.proof.kernel.conditions.logic import RELATIONS, negation
-from dpmath.proof.kernel.conditions.signs import POSITIVE
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.logic import RELATIONS, negation
+from dpmath.proof.kernel.normal.integrals import canonical_domain
 from dpmath.proof.terms import ZERO, Binder, Term
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def shows(ctx: Context, condition: Term) -> bool:
     """Whether a condition that is not a conjunction is shown. `Unproved` if a part of it may be undefined."""
+    if condition in ctx.facts.stated:
+        return True
     if isinstance(condition, Binder):
+        canonical_domain(ctx, condition.domain)  # its limits must have values
         _, inner, body = ctx.enter(condition)
         return inner.holds(body)
     match condition.op, condition.args:
         case "or", [first, second]:
-            if ctx.holds(first) or ctx.holds(second):
+            if ctx.holds(first):
                 return True
-            ctx.normal(first)
-            return ctx.assume(negation(first)).holds(second)
+            ctx.normal(first)  # it is read first, so it must have a value
+            return ctx.holds(second) or ctx.assume(negation(first)).holds(second)
         case "converges", [term]:
             ctx.require_defined(term)
             return True

@@ -1,16 +1,12 @@
 """What the assumptions say in so many words of one matrix, or of one member of a family."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from dpmath.proof.kernel.conditions.logic import conjuncts
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.logic import conjuncts
 from dpmath.proof.terms import Binder, Term
+from dpmath.proof.terms.constructors import Eq, is_positive_definite
 from dpmath.proof.terms.substitution import body_at
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def instances_about(ctx: Context, call: Term) -> Iterator[Term]:
@@ -35,16 +31,17 @@ def _instances(ctx: Context, condition: Term, call: Term) -> Iterator[Term]:
             yield from _instances(ctx, body_at(condition, value), call)
 
 
-def _about(ctx: Context, matrix: Term) -> list[Term]:
-    return [*ctx.facts.stated, *instances_about(ctx, matrix)]
+def _is_stated(ctx: Context, matrix: Term, *conditions: Term) -> bool:
+    known = ctx.facts.stated.union(instances_about(ctx, matrix))
+    return not known.isdisjoint(conditions)
 
 
 def is_definite(ctx: Context, matrix: Term) -> bool:
-    return any(each.op == "positive_definite" and each.args == (matrix,) for each in _about(ctx, matrix))
+    return _is_stated(ctx, matrix, is_positive_definite(matrix))
 
 
 def is_symmetric(ctx: Context, matrix: Term) -> bool:
-    sides = {matrix, matrix.T}
-    return any(each.op == "==" and set(each.args) == sides for each in _about(ctx, matrix)) or is_definite(
-        ctx, matrix
+    rows, columns = matrix.sort.shape
+    return rows == columns and _is_stated(
+        ctx, matrix, is_positive_definite(matrix), Eq(matrix, matrix.T), Eq(matrix.T, matrix)
     )

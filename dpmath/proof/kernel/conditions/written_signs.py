@@ -1,18 +1,12 @@
 """The sign of a term from its shape as written, where a square has not yet been multiplied out."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from dpmath.proof.kernel.algebra.polynomials import Poly
-from dpmath.proof.kernel.conditions import definiteness, signs
-from dpmath.proof.kernel.conditions.logic import is_infinite, negation
-from dpmath.proof.kernel.conditions.signs import NEGATIVE, NIL, NOT_NEGATIVE, NOT_NIL, POSITIVE, UNKNOWN, Sign
+from dpmath.proof.kernel.algebra import signs
+from dpmath.proof.kernel.algebra.signs import NEGATIVE, NIL, NOT_NEGATIVE, NOT_NIL, POSITIVE, UNKNOWN, Sign
+from dpmath.proof.kernel.conditions import definiteness
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.logic import is_infinite, negation
 from dpmath.proof.terms import ONE, ZERO, Apply, Binder, Number, Term
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def is_indicator(term: Term) -> bool:
@@ -46,10 +40,7 @@ def by_structure(ctx: Context, term: Term) -> Sign:
             return definiteness.of_term(ctx, matrix)
         case "cases", _ if is_indicator(term):
             return NOT_NEGATIVE
-        # Were `cases` among the assumptions, each new context would ask this again.
-        case "cases", [test, then, otherwise] if not any(
-            "cases(" in bound.poly.key for bound in ctx.facts.bounds
-        ):
+        case "cases", [test, then, otherwise]:
             return ctx.assume(test).sign_of(then) | ctx.assume(negation(test)).sign_of(otherwise)
     return UNKNOWN
 
@@ -74,14 +65,3 @@ def _of_binder(ctx: Context, binder: Binder) -> Sign:
         return POSITIVE | sign
     total = signs.of_sum([sign, sign])
     return total if ctx.is_inhabited(binder.domain) else total | NIL
-
-
-def of_factor(ctx: Context, factor: Poly, written: Term) -> Sign | None:
-    """The sign of one factor of a term that is plainly not zero."""
-    whole = by_structure(ctx, written)
-    constant, factors = ctx.scalar(written).as_product[1].factors()
-    if 0 in whole or factor not in dict(factors):
-        return None
-    others = [signs.of_power(ctx.sign_of_polynomial(f), times) for f, times in factors if f != factor]
-    odd = dict(factors)[factor] % 2
-    return signs.of_product([whole, signs.of_number(constant), *others]) - NIL if odd else NOT_NIL

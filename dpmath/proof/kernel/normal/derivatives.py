@@ -1,19 +1,13 @@
 """Derivatives by a real variable, of terms that are smooth wherever they are defined."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from dpmath.proof.kernel.algebra.scalars import Scalar
-from dpmath.proof.kernel.conditions.logic import is_infinite
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import is_infinite
 from dpmath.proof.terms import INTEGER, ONE, REAL, ZERO, Apply, Binder, Symbol, Term, add
 from dpmath.proof.terms.clock import tick
 from dpmath.proof.terms.constructors import Gamma, cases, digamma, log
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def derivative(ctx: Context, binder: Binder) -> Scalar:

@@ -1,41 +1,102 @@
 """The normal form of each operator."""
 
-from __future__ import annotations
-
 import operator
-from collections.abc import Callable
-from functools import reduce
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache, reduce
+from typing import assert_never, cast
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix
 from dpmath.proof.kernel.algebra.scalars import Scalar
-from dpmath.proof.kernel.conditions.logic import RELATIONS, negation
 from dpmath.proof.kernel.conditions.stated import is_symmetric
+from dpmath.proof.kernel.context import Context, Form
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import MIRRORED, negation
 from dpmath.proof.kernel.normal import derivatives, integrals, linear, partitions, powers, sums
 from dpmath.proof.terms import TRUTH, ZERO, Apply, Binder, Term
 from dpmath.proof.terms.constructors import Gamma, Ne, cases
 from dpmath.proof.terms.definitions import Abbreviation, Recursion, unfolded
 from dpmath.proof.terms.substitution import rebuild
 
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
-
-# Numbers and matrices have an algebra. Anything else has only a canonical term.
-Form = Scalar | Matrix | Term
 LARGEST_MATRIX_POWER = 16
 
 
 def normalise(ctx: Context, term: Term) -> Form:
-    if integrals.is_integral(term):
-        return integrals.integral(ctx, term)
-    if term.op not in _OPERATORS:
-        raise Unproved("no rule knows", term)
-    try:
-        return _OPERATORS[term.op](ctx, term)
-    except RecursionError:  # (A + B)⁻¹ and (2A + B)⁻¹ can trade an A for a B between them for ever
-        raise Unproved("the algebra of", term, "does not come to an end") from None
+    match term.op:
+        case "number":
+            return Scalar.of(term.label)
+        case "symbol" | "pi":
+            return unknown(ctx, term)
+        case "call" | "and" | "or" | "empty" | "open":
+            return _opaque(ctx, term)
+        case "apply":
+            return _apply(ctx, cast(Apply, term))
+        case "cases":
+            return _cases(ctx, term)
+        case "<" | "<=" | "==" | "!=" | ">=" | ">":
+            return _relation(ctx, term)
+        case "add":
+            return reduce(operator.add, map(ctx.number_or_matrix, term.args))
+        case "neg":
+            return -ctx.number_or_matrix(*term.args)
+        case "mul":
+            return _multiply(ctx, term)
+        case "div":
+            return _divide(ctx, term)
+        case "pow":
+            return _power(ctx, term)
+        case "abs":
+            return powers.absolute(ctx, *term.args)
+        case "exp":
+            return Scalar.exp(ctx.scalar(*term.args).ratio)
+        case "log":
+            return Scalar.of(powers.logarithm(ctx, *term.args))
+        case "gamma":
+            return powers.gamma(ctx, *term.args)
+        case "digamma":
+            return powers.digamma(ctx, *term.args)
+        case "factorial":
+            return ctx.normal(Gamma(term.args[0] + 1))
+        case "transpose":
+            return ctx.matrix(*term.args).T
+        case "trace":
+            return ctx.matrix(*term.args).trace
+        case "inverse":
+            return linear.inverse(ctx, *term.args)
+        case "det":
+            return linear.determinant(ctx, *term.args)
+        case "identity" | "zeros":
+            return _constant_matrix(ctx, term)
+        case "sum" | "product" | "integral":
+            binder = cast(Binder, term)
+            return (
+                integrals.integral(ctx, binder) if integrals.is_integral(term) else sums.finite(ctx, binder)
+            )
+        case "derivative":
+            return derivatives.derivative(ctx, cast(Binder, term))
+        case "join":
+            return partitions.joined(ctx, term)
+        case "items" | "blocks" | "size" | "label":
+            return partitions.observed(ctx, term)
+        case (
+            "infinity" | "special" | "entry" | "explicit" | "lambda"
+            | "positive_definite" | "converges" | "forall"
+            | "range" | "interval" | "partitions" | "simplex" | "cone" | "everywhere" | "at"
+        ):  # fmt: skip
+            raise Unproved("no rule knows", term)
+    assert_never(term.op)
+
+
+@lru_cache(maxsize=1 << 16)
+def plain_polynomial(term: Term) -> Scalar | None:
+    """The form of a short polynomial in symbols, such as n − k + 1, which is the same in every context."""
+    if term.weight > 16 or not term.sort.is_scalar:
+        return None
+    if term.op in ("number", "symbol"):
+        return Scalar.of(term.label if term.op == "number" else Atom(term))
+    parts = [part for arg in term.args if (part := plain_polynomial(arg)) is not None]
+    if term.op not in ("add", "neg", "mul") or len(parts) < len(term.args):
+        return None
+    return -parts[0] if term.op == "neg" else reduce(getattr(operator, term.op), parts)
 
 
 def unknown(ctx: Context, term: Term) -> Form:
@@ -97,7 +158,7 @@ def _relation(ctx: Context, term: Term) -> Form:
         return _opaque(ctx, term)
     difference, op = ctx.scalar(left - right), term.op
     if op in ("<", "<=") or (op in ("==", "!=") and difference and difference.ratio.top.lead < 0):
-        difference, op = -difference, op.replace("<", ">")
+        difference, op = -difference, MIRRORED[op]
     return Term(op, (difference.term, ZERO), TRUTH)
 
 
@@ -107,7 +168,7 @@ def check_arguments(ctx: Context, call: Apply) -> None:
         if not isinstance(arg, Binder) or arg.op != "lambda":  # a family is needed only where it is used
             ctx.normal(arg)
     for condition in call.definition.conditions(call.args):
-        ctx.require(condition)
+        integrals.require_true(ctx, condition)
 
 
 def _apply(ctx: Context, call: Apply) -> Form:
@@ -115,52 +176,5 @@ def _apply(ctx: Context, call: Apply) -> Form:
     if isinstance(call.definition, Abbreviation):
         return ctx.normal(unfolded(call.definition, call.args))
     assert isinstance(call.definition, Recursion)
-    require_total(ctx, call.definition)
+    ctx.require_total(call.definition)
     return _opaque(ctx, call)
-
-
-def require_total(ctx: Context, recursion: Recursion) -> None:
-    """Show that each clause is defined. Its own calls are, by induction."""
-    if recursion in ctx.totals:
-        return
-    ctx.totals.add(recursion)
-    try:
-        for clause in recursion.clauses:
-            ctx.blank().assume(*recursion.domain, *clause.given).require_defined(clause.value)
-    except BaseException:
-        ctx.totals.discard(recursion)
-        raise
-
-
-_OPERATORS: dict[str, Callable[[Context, Any], Form]] = {
-    "number": lambda ctx, term: Scalar.of(term.value),
-    "symbol": unknown,
-    "pi": unknown,
-    "call": _opaque,
-    "apply": _apply,
-    "add": lambda ctx, term: reduce(operator.add, map(ctx.number_or_matrix, term.args)),
-    "neg": lambda ctx, term: -ctx.number_or_matrix(term.args[0]),
-    "mul": _multiply,
-    "div": _divide,
-    "pow": _power,
-    "cases": _cases,
-    "abs": lambda ctx, term: powers.absolute(ctx, *term.args),
-    "exp": lambda ctx, term: Scalar.exp(ctx.scalar(term.args[0]).ratio),
-    "log": lambda ctx, term: Scalar.of(powers.logarithm(ctx, *term.args)),
-    "gamma": lambda ctx, term: powers.gamma(ctx, *term.args),
-    "digamma": lambda ctx, term: powers.digamma(ctx, *term.args),
-    "factorial": lambda ctx, term: ctx.normal(Gamma(term.args[0] + 1)),
-    "transpose": lambda ctx, term: ctx.matrix(term.args[0]).T,
-    "trace": lambda ctx, term: ctx.matrix(term.args[0]).trace,
-    "inverse": lambda ctx, term: linear.inverse(ctx, *term.args),
-    "det": lambda ctx, term: linear.determinant(ctx, *term.args),
-    "identity": _constant_matrix,
-    "zeros": _constant_matrix,
-    "sum": sums.finite,
-    "product": sums.finite,
-    "derivative": derivatives.derivative,
-    **dict.fromkeys(RELATIONS, _relation),
-    **dict.fromkeys(("and", "or", "empty", "open"), _opaque),
-    "join": partitions.joined,
-    **dict.fromkeys(("items", "blocks", "size", "label"), partitions.observed),
-}

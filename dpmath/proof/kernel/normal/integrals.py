@@ -5,24 +5,20 @@ terms are equal only if the same integrals must converge for either to be define
 are released only when they are not zero, and an integrand is split only into parts of one sign.
 """
 
-from __future__ import annotations
-
+from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from dpmath.proof.kernel.algebra.atoms import Atom
+from dpmath.proof.kernel.algebra.atoms import Atom, term_key
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
-from dpmath.proof.kernel.conditions.logic import inhabitation, is_infinite, negation
-from dpmath.proof.kernel.conditions.signs import NOT_NEGATIVE, NOT_POSITIVE
+from dpmath.proof.kernel.algebra.signs import NOT_NEGATIVE, NOT_POSITIVE
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import conjuncts, inhabitation, is_infinite, negation
 from dpmath.proof.kernel.normal.sums import closed
 from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Term
 from dpmath.proof.terms.constructors import converges, index_range
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 from dpmath.proof.terms.substitution import body_at, rebuild
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def is_integral(term: Term) -> bool:
@@ -65,8 +61,7 @@ def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
     return [(weight, Atom(closed(binder.op, var, domain, piece.term))) for piece, weight in parts.items()]
 
 
-def integral(ctx: Context, term: Term) -> Scalar:
-    assert isinstance(term, Binder)
+def integral(ctx: Context, term: Binder) -> Scalar:
     return sum((weight * ctx.value_of(atom) for weight, atom in _pieces(ctx, term)), Scalar())
 
 
@@ -91,6 +86,18 @@ def open_integrals(ctx: Context, term: Term) -> frozenset[Term]:
     else:
         found = _open_in_all(ctx, *term.args)
     return found - ctx.facts.convergent
+
+
+def require_convergence(ctx: Context, *terms: Term) -> None:
+    for term in terms:
+        if open_integrals(ctx, term):
+            raise Unproved("an integral or series in", term, "was not shown to converge")
+
+
+def require_true(ctx: Context, condition: Term) -> None:
+    """Show a condition outright. `ctx.require` takes the integrals in it to converge."""
+    ctx.require(condition)
+    require_convergence(ctx, *(part for part in conjuncts([condition]) if part not in ctx.facts.stated))
 
 
 def _open_in_all(ctx: Context, *terms: Term) -> frozenset[Term]:
@@ -124,12 +131,13 @@ def _open_in_binder(ctx: Context, binder: Binder) -> frozenset[Term]:
 
 def _holds_at_an_index(ctx: Context, needed: Term) -> bool:
     """Whether a condition "for each i, this integral converges" covers the one needed."""
-    indices = [symbol for symbol in needed.free if symbol.sort == INTEGER]
+    indices = sorted((symbol for symbol in needed.free if symbol.sort == INTEGER), key=term_key)
+    others = tuple(each for each in ctx.facts.universals if each.body.op != "converges")
     for universal in ctx.facts.universals:
         if universal.body.op == "converges" and universal.var.sort == INTEGER:
             for index in indices:
                 if ctx.contains(universal.domain, index):
                     stated = body_at(universal, index).args[0]
-                    if needed in open_integrals(ctx.without_convergence(), stated):
+                    if needed in open_integrals(ctx.knowing(replace(ctx.facts, universals=others)), stated):
                         return True
     return False

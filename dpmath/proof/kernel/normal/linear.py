@@ -1,21 +1,16 @@
 """Inverses and determinants."""
 
-from __future__ import annotations
-
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
-from dpmath.proof.kernel.conditions.signs import POSITIVE
+from dpmath.proof.kernel.algebra.signs import POSITIVE
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import Term
 from dpmath.proof.terms.constructors import Ne, det, is_positive_definite
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def without_scale(ctx: Context, matrix: Matrix) -> tuple[Scalar, Matrix]:
@@ -61,15 +56,13 @@ def _upright(matrix: Matrix) -> Matrix:
 
 def _inverse_letter(matrix: Matrix) -> Matrix:
     inner = _upright(matrix)
-    atom = Atom(inner.term.inv, inner, f"inverse({inner.key})")
+    atom = Atom(inner.term.inv, "inverse", inner, inner.key)
     return Matrix.of(Letter(atom, symmetric=matrix == matrix.T, flipped=inner != matrix))
 
 
 def determinant(ctx: Context, term: Term) -> Scalar:
     if _is_product_of_squares(term):
         return ctx.scalar(det(term.args[0]) * det(term.args[1]))
-    # Asked while the matrix is still as written, when its sums of outer products can be seen.
-    ctx.holds(is_positive_definite(term))
     return _determinant(ctx, ctx.matrix(term))
 
 
@@ -91,4 +84,4 @@ def _of_letter(ctx: Context, letter: Letter) -> Scalar:
 
 def _det_atom(ctx: Context, matrix: Matrix) -> Scalar:
     inner = _upright(matrix)
-    return ctx.value_of(Atom(det(inner.term), inner, f"det({inner.key})"))
+    return ctx.value_of(Atom(det(inner.term), "det", inner, inner.key))

@@ -1,17 +1,11 @@
 """What `items`, `blocks`, `size` and `label` are on `empty`, `join` and `open`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.scalars import Scalar
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.terms import ZERO, Term
 from dpmath.proof.terms.constructors import Eq, blocks, cases, indicator, items, join, label, size
 from dpmath.proof.terms.substitution import rebuild
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 
 def joined(ctx: Context, term: Term) -> Term:

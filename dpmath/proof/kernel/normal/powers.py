@@ -1,10 +1,7 @@
 """Powers, logarithms and the Gamma function."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from flint import fmpz
 
@@ -12,13 +9,11 @@ from dpmath.proof.kernel.algebra.atoms import Atom, term_key
 from dpmath.proof.kernel.algebra.polynomials import from_monomial
 from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import LARGEST_POWER, NOUGHT, SCALAR_ONE, UNITY, Scalar, log_atom
-from dpmath.proof.kernel.conditions.signs import NEGATIVE, NOT_POSITIVE, POSITIVE
+from dpmath.proof.kernel.algebra.signs import NEGATIVE, NOT_POSITIVE, POSITIVE
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import PI, Number, Term
 from dpmath.proof.terms import constructors as build
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 LARGEST_SHIFT = 64
 LARGEST_FACTORED = 2**64
@@ -86,7 +81,7 @@ def _alternating(exponent: Ratio) -> Scalar:
     for monomial, coefficient in exponent.top.terms.items():
         if coefficient % 2:
             term = Number(-1) ** from_monomial(monomial).term
-            result *= Scalar.of(Atom(term, key=f"sign({term_key(term)})") if monomial else -1)
+            result *= Scalar.of(Atom(term, "sign", inner_key=term_key(term)) if monomial else -1)
     return result
 
 

@@ -1,33 +1,29 @@
 """Finite sums and products: re-indexed from 1, split into pieces, with constant factors released."""
 
-from __future__ import annotations
-
 import math
 import operator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word, rotations, transposed, word_term
 from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
+from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.normal.powers import split_off_positive
 from dpmath.proof.terms import ONE, Binder, Symbol, Term, add, as_term, shape
 from dpmath.proof.terms.constructors import Eq, Ne, empty, index_range, zeros
+from dpmath.proof.terms.operators import BinderOp
 from dpmath.proof.terms.substitution import body_at, rebuild
-
-if TYPE_CHECKING:
-    from dpmath.proof.kernel.context import Context
 
 MOST_TERMS_WRITTEN_OUT = 100
 MOST_TERMS_PEELED = 12
 CLOSED = "κ"
 
 
-def closed(op: str, var: Symbol, domain: Term, body: Term) -> Binder:
+def closed(op: BinderOp, var: Symbol, domain: Term, body: Term) -> Binder:
     """A binder whose variable is named by how deeply binders nest inside it, so that equal ones match."""
     height = max((part.var.serial for part in body.walk() if isinstance(part, Binder)), default=0)
     name = Symbol(CLOSED, var.sort, serial=height + 1)
@@ -145,7 +141,7 @@ class _Run:
         if piece == SCALAR_ONE and self.count is not None:
             return self.outer.scalar(self.count)
         only = piece.ratio.top.atom
-        if only is not None and only.startswith("trace(") and piece == Scalar.of(only):
+        if only is not None and only.kind == "trace" and piece == Scalar.of(only):
             word = min(rotations(only.inner), key=self._awkwardness)
             return self._sum_of_word(word, SCALAR_ONE).trace
         return self._atom("sum", piece)
@@ -155,7 +151,7 @@ class _Run:
         last = max(place for place, letter in enumerate(word) if letter.depends_on(self.var))
         return last, word[0].shape[0] == word[last].shape[1] == ONE
 
-    def _atom(self, op: str, body: Scalar) -> Scalar:
+    def _atom(self, op: BinderOp, body: Scalar) -> Scalar:
         binder = closed(op, self.var, self.domain, body.term)
         if op == "sum" and (rejoined := self._with_skipped_term(binder)) is not None:
             assert isinstance(rejoined, Scalar)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
-from dpmath.proof.kernel.conditions.logic import membership, negation
+from dpmath.proof.kernel.logic import membership, negation
 from dpmath.proof.readers.sympy.meanings import refusal
 from dpmath.proof.terms import INFINITY, INTEGER, REAL, ZERO, Number, Sort, Symbol, Term
 from dpmath.proof.terms import constructors as build

@@ -13,8 +13,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import BooleanFunction
 
-from dpmath.proof.kernel.conditions.logic import conjuncts, negation
-from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.logic import conjuncts, negation
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.readers.sympy import binders, meanings
 from dpmath.proof.readers.sympy.meanings import refusal
 from dpmath.proof.readers.sympy.symbols import SIGNS, WHOLENESS, Symbols
@@ -136,7 +136,7 @@ class Reader:
             for fact in dict.fromkeys(facts)
             if fact.op == "forall" or all(part.op in _POLYNOMIAL for part in fact.walk())
         ]
-        return Context().assume(*simple).holds(condition)
+        return assuming(*simple).holds(condition)
 
     def read(self, expr: Any) -> Term:
         if expr in self.bound:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.terms import INFINITY, INTEGER, TRUTH, Symbol, Term
 from dpmath.proof.terms.constructors import Eq, ForAll, Ne, Sum, is_positive_definite, items
+from dpmath.proof.terms.operators import Op
 
 # The signs of left − right for which each relation holds.
-RELATIONS = {
+RELATIONS: dict[Op, frozenset[int]] = {
     "<": frozenset({-1}),
     "<=": frozenset({-1, 0}),
     "==": frozenset({0}),
@@ -15,7 +16,17 @@ RELATIONS = {
     ">=": frozenset({0, 1}),
     ">": frozenset({1}),
 }
-_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<=", "and": "or", "or": "and"}
+MIRRORED: dict[Op, Op] = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
+_OPPOSITES: dict[Op, Op] = {
+    "<": ">=",
+    "<=": ">",
+    "==": "!=",
+    "!=": "==",
+    ">=": "<",
+    ">": "<=",
+    "and": "or",
+    "or": "and",
+}
 
 
 def negation(condition: Term) -> Term:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from dpmath.proof.kernel.algebra.matrices import Matrix, rotations, transposed
 from dpmath.proof.kernel.algebra.ratios import Ratio
@@ -11,12 +10,10 @@ from dpmath.proof.kernel.algebra.scalars import NOUGHT, Scalar
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.normal.powers import split_off_positive
-from dpmath.proof.kernel.rules import Instance
 from dpmath.proof.terms import ONE, REAL, Apply, Binder, Term
 from dpmath.proof.terms.constructors import EVERYWHERE, POSITIVE_DEFINITE, Lambda, det, log
 from dpmath.proof.terms.functions import binomial
 from dpmath.proof.terms.substitution import rebuild
-from dpmath.theory import axioms, rising
 
 
 class _LogIntegrand:
@@ -36,7 +33,7 @@ class _LogIntegrand:
         total = Matrix(shape)
         for piece, weight in self.pieces.items():
             atom = piece.top.atom
-            if atom is None or piece != Ratio.of(atom) or not atom.startswith("trace("):
+            if atom is None or piece != Ratio.of(atom) or atom.kind != "trace":
                 continue
             for word in (*rotations(atom.inner), *rotations(transposed(atom.inner))):
                 front, rest = word[:degree], word[degree:]
@@ -49,17 +46,17 @@ class _LogIntegrand:
         return total
 
 
-def _gamma(ctx: Context, integral: Binder) -> Mapping[str, Term]:
+def gamma(ctx: Context, integral: Binder) -> Mapping[str, Term]:
     f = _LogIntegrand(ctx, integral, integral.var.sort == REAL)
     return {"a": f.coefficient(log(f.var)) + 1, "b": -f.coefficient(f.var)}
 
 
-def _beta(ctx: Context, integral: Binder) -> Mapping[str, Term]:
+def beta(ctx: Context, integral: Binder) -> Mapping[str, Term]:
     f = _LogIntegrand(ctx, integral, integral.var.sort == REAL)
     return {"a": f.coefficient(log(f.var)) + 1, "b": f.coefficient(log(1 - f.var)) + 1}
 
 
-def _gaussian(ctx: Context, integral: Binder) -> Mapping[str, Term]:
+def gaussian(ctx: Context, integral: Binder) -> Mapping[str, Term]:
     sort = integral.var.sort
     f = _LogIntegrand(ctx, integral, sort == REAL or (integral.domain == EVERYWHERE and bool(sort.shape)))
     if sort == REAL:
@@ -71,7 +68,7 @@ def _gaussian(ctx: Context, integral: Binder) -> Mapping[str, Term]:
     return {"d": size, "Lam": precision, "mu": precision.inv * f.matrix_coefficient(1, sort.shape).term}
 
 
-def _wishart(ctx: Context, integral: Binder) -> Mapping[str, Term]:
+def wishart(ctx: Context, integral: Binder) -> Mapping[str, Term]:
     f = _LogIntegrand(ctx, integral, integral.domain == POSITIVE_DEFINITE)
     size, linear = f.var.sort.shape[0], f.matrix_coefficient(1, f.var.sort.shape)
     return {
@@ -89,19 +86,8 @@ def _without(term: Term, factor: Term) -> Term:
     )
 
 
-def _binomial_row(ctx: Context, total: Binder) -> Mapping[str, Term]:
+def binomial_row(ctx: Context, total: Binder) -> Mapping[str, Term]:
     for part in total.body.walk():
         if isinstance(part, Apply) and part.definition is binomial and part.args[1] == total.var:
             return {"n": part.args[0] - 1, "f": Lambda(total.var, _without(total.body, part))}
     raise Unproved("it holds no binomial coefficient")
-
-
-def standard_forms() -> list[Instance]:
-    suggesters = {
-        axioms.gamma_integral: _gamma,
-        axioms.beta_integral: _beta,
-        axioms.gaussian_integral: _gaussian,
-        axioms.wishart_integral: _wishart,
-        rising.next_row: _binomial_row,
-    }
-    return [replace(fact.at(), suggest=suggest) for fact, suggest in suggesters.items()]

@@ -1,0 +1,45 @@
+"""Signs that are plain from how a line is written, and that multiplying out would hide.
+
+1 + (x − μ)² is plainly positive; 1 + x² − 2xμ + μ² is not. The kernel shows each hint before it uses it.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from dpmath.proof.terms import Apply, Binder, Term
+from dpmath.proof.terms.constructors import is_positive_definite
+from dpmath.proof.terms.definitions import Abbreviation, unfolded
+
+
+def hints_for(lines: Iterable[Term]) -> tuple[Term, ...]:
+    """That each sum under a logarithm, a division, an inverse and the like is positive, innermost first."""
+    return tuple(dict.fromkeys(hint for line in lines for hint in _hints(line, False)))
+
+
+def _hints(term: Term, sign_matters: bool) -> Iterator[Term]:
+    if isinstance(term, Binder):
+        for hint in _hints(term.body, False) if term.op in ("sum", "product", "integral") else ():
+            yield Binder("forall", term.var, term.domain, hint) if term.var in hint.free else hint
+    elif isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        yield from _hints(unfolded(term.definition, term.args), sign_matters)
+    else:
+        for place, arg in enumerate(term.args):
+            yield from _hints(arg, _sign_matters(term, place, sign_matters))
+        if sign_matters and term.op == "add" and any(map(_is_multiplied_out, term.walk())):
+            yield is_positive_definite(term)
+
+
+def _sign_matters(term: Term, place: int, outside: bool) -> bool:
+    if term.op == "pow":
+        return place == 0 and (
+            outside or not (term.args[1].op == "number" and term.args[1].label in range(99))
+        )
+    passes_on = outside and term.op in ("mul", "div", "transpose")
+    return (
+        passes_on
+        or term.op in ("log", "gamma", "digamma", "det", "inverse")
+        or (term.op, place) == ("div", 1)
+    )
+
+
+def _is_multiplied_out(term: Term) -> bool:
+    return isinstance(term, Apply) or term.op in ("pow", "transpose", "abs")
