@@ -8,6 +8,7 @@ from itertools import groupby
 import dpmath
 
 from ..proof import ASSUMPTIONS
+from ..proof.trust import trusted_lines
 from . import BookError
 from .book import SUPPORTING, Book, topic, topic_title
 from .cards import links_to, shown_status
@@ -22,6 +23,14 @@ def generate(book: Book, request: str) -> str:
     match request.split():
         case ["totals"]:
             return _totals(book)
+        case ["trusted"]:
+            sizes = trusted_lines()
+            folders = " and ".join(
+                f"`dpmath/proof/{name}` ({lines:,} lines)" for name, lines in sizes.items()
+            )
+            return (
+                f"To believe the code you must read two folders: {folders}, {sum(sizes.values()):,} in all."
+            )
         case ["assumptions"]:
             return "\n\n".join(
                 f"**{heading}**\n\n" + "\n".join(f"- {fact}" for fact in facts)

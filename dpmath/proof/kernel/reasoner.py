@@ -32,8 +32,9 @@ def assuming(*given: Term) -> Context:
     """The context of a claim's conditions. The order in which they are given makes no difference."""
     ordered = sorted(conjuncts(given), key=lambda c: (c.op in RELATIONS, c.weight, term_key(c)))
     ctx = Reasoner().assume(*ordered)
-    # Again, since one condition may give another its value or, as an equation, change its form.
-    return ctx.assume(*(c for c in ordered if ctx.facts.solved or None in map(plain_polynomial, c.args)))
+    # Again, since one condition may give another its value, sharpen it or, as an equation, change its form.
+    settled = [c for c in ordered if c.op != "!=" and None not in map(plain_polynomial, c.args)]
+    return ctx.assume(*(c for c in ordered if ctx.facts.solved or c not in settled))
 
 
 def _with_universals_at(ctx: Context, var: Symbol) -> Facts:

@@ -188,7 +188,7 @@ class Reader:
     def read_Idx(self, expr: sympy.Idx) -> Term:
         ends = [(">=", expr.lower), ("<=", expr.upper)]
         finite = [(op, self.read(end)) for op, end in ends if end is not None and not end.is_infinite]
-        return self.symbols.index(expr, lambda index: (relation(op, index, end) for op, end in finite))
+        return self.symbols.index(expr, lambda index: (relation(op, index, end) for op, end in finite))  # type: ignore[arg-type]
 
     def read_Indexed(self, expr: sympy.Indexed) -> Term:
         return self.symbols.family(expr)(*map(self.whole, expr.indices))
