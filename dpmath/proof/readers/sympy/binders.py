@@ -1,95 +1,100 @@
-"""Reading SymPy's sums, products, integrals and derivatives."""
+"""Reading SymPy's sums, products, integrals, derivatives and substitutions."""
 
-from __future__ import annotations
-
-from copy import copy
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from typing import Any
 
 import sympy
+from sympy.tensor.array.array_derivatives import ArrayDerivative
 
 from dpmath.proof.kernel.logic import membership, negation
-from dpmath.proof.readers.sympy.meanings import refusal
-from dpmath.proof.terms import INFINITY, INTEGER, REAL, ZERO, Number, Sort, Symbol, Term
+from dpmath.proof.readers.sympy.reader import Reader, Readings, Unread
+from dpmath.proof.terms import INFINITY, INTEGER, REAL, ZERO, Binder, Number, Sort, Symbol, Term
 from dpmath.proof.terms import constructors as build
 
-if TYPE_CHECKING:
-    from dpmath.proof.readers.sympy.reading import Reader
+HIGHEST_ORDER = 100
 
 _INFINITIES = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
 
 
-def read_limits(reader: Reader, expr: Any) -> Term:
-    if type(expr) not in (sympy.Sum, sympy.Product, sympy.Integral):
-        raise refusal(expr)
-    if any(len(limit) != 3 for limit in expr.limits):
-        raise refusal(expr, "give both limits, since an antiderivative has no single value")
-    return nested(reader, expr, list(expr.limits))
-
-
-def nested(reader: Reader, expr: Any, limits: list[Any]) -> Term:
-    """The sum, product or integral over these of its limits, the last of which is outermost."""
+def _over_limits(binder: Callable[..., Term], reader: Reader, body: Any, *limits: Any) -> Term:
+    """The sum, product or integral over some limits, the last of which is outermost."""
     if not limits:
-        return reader.read(expr.function)
+        return reader.read(body)
+    if len(limits[-1]) != 3:
+        raise Unread("give both limits, since an antiderivative has no single value")
     source, *ends = limits[-1]
-    continuous = isinstance(expr, sympy.Integral)
+    continuous = binder is build.Integral
     read, step = (reader.read, 0) if continuous else (reader.whole, 1)
     lo, hi = (_INFINITIES.get(end) or read(end) for end in ends)
-    binder = getattr(build, type(expr).__name__)
-    var = variable(source, REAL if continuous else INTEGER, expr)
+    var = _variable(reader, source, REAL if continuous else INTEGER, sympy.Tuple(body, *limits))
 
     def over(lo: Term, hi: Term) -> Term:
-        inner = binding(reader, source, var)
-        if var not in lo.free | hi.free:
-            inner = inner.assuming(membership(binder(var, lo, hi, ZERO).domain, var))
-        return binder(var, lo, hi, nested(inner, expr, limits[:-1]))
+        inner, empty = reader.binding(source, var), binder(var, lo, hi, ZERO)
+        if isinstance(empty, Binder) and var not in lo.free | hi.free:
+            inner = inner.assuming(membership(empty.domain, var))
+        return binder(var, lo, hi, _over_limits(binder, inner, body, *limits[:-1]))
 
     if lo == INFINITY or hi == -INFINITY:
-        raise refusal(expr, "its limits are reversed")
+        raise Unread("its limits are reversed")
+    if not continuous and (lo.sort != INTEGER or (hi.sort != INTEGER and hi != INFINITY)):
+        raise Unread(f"each limit must be an integer, and {lo if lo.sort != INTEGER else hi} need not be")
     if hi == INFINITY or lo == -INFINITY:
         return over(lo, hi)
-    in_order = hi >= (lo if continuous else _shifted(lo, -1))
+    in_order = hi >= _shifted(lo, -step)
     if reader.knows(in_order):
         return over(lo, hi)
     # SymPy follows Karr: reversed limits give the inverse of what lies between them.
     between = over(_shifted(hi, step), _shifted(lo, -step))
-    inverse = 1 / between if isinstance(expr, sympy.Product) else -between
+    inverse = 1 / between if binder is build.Product else -between
     return inverse if reader.knows(negation(in_order)) else build.cases(in_order, over(lo, hi), inverse)
-
-
-def variable(source: Any, sort: Sort, scope: Any) -> Symbol:
-    """A bound variable. Its range says what it may be, whatever is assumed of the symbol."""
-    if not isinstance(source, sympy.Symbol | sympy.Idx):
-        raise refusal(scope, f"its variable {source} is not a symbol")
-    others = scope.atoms(sympy.Symbol, sympy.Idx, sympy.MatrixSymbol) - {source, *source.args}
-    clashes = any(other.name == source.name for other in others)
-    return Symbol(source.name, sort, serial=sympy.Dummy().dummy_index if clashes else 0)
-
-
-def binding(reader: Reader, source: Any, var: Symbol) -> Reader:
-    inner = copy(reader)
-    inner.bound = {**reader.bound, source: var}
-    inner.facts = tuple(fact for fact in reader.facts if var not in fact.free)
-    return inner
-
-
-def read_derivative(reader: Reader, expr: sympy.Derivative) -> Term:
-    term = reader.read(expr.expr)
-    for source, count in expr.variable_count:
-        var = reader.read(source)
-        if not isinstance(var, Symbol) or var.sort == INTEGER or not count.is_Integer:
-            raise refusal(expr, "a derivative needs a real symbol or a matrix symbol, and a fixed order")
-        for _ in range(count):
-            term = build.Derivative(var, term)
-    return term
-
-
-def read_substitution(reader: Reader, expr: sympy.Subs) -> Term:
-    inner, values = reader, {}
-    for source, value in zip(expr.variables, expr.point, strict=True):
-        var = variable(source, REAL, expr)
-        inner, values[var] = binding(inner, source, var), reader.read(value)
-    return inner.read(expr.expr).subs(dict(values))
 
 
 def _shifted(term: Term, step: int) -> Term:
     return Number(term.value + step) if isinstance(term, Number) else term + step if step else term
+
+
+def _variable(reader: Reader, source: Any, sort: Sort, scope: Any) -> Symbol:
+    """A bound variable, unlike all else in its scope. Its range says what it may be, whatever is assumed."""
+    label = source.label if type(source) is sympy.Idx else source
+    if type(label) not in (sympy.Symbol, sympy.Dummy):
+        raise Unread(f"its variable must be a symbol, and {source} is a {type(label).__name__}")
+    others = scope.atoms(sympy.Symbol, sympy.Idx, sympy.MatrixSymbol) - {source, label}
+    namesakes = [other for other in others if other.name == label.name]
+    taken = {getattr(other, "dummy_index", 0) for other in namesakes} | ({0} if namesakes else set())
+    taken |= {var.serial for other, var in reader.bound.items() if other != source and var.name == label.name}
+    return Symbol(label.name, sort, serial=next(serial for serial in count() if serial not in taken))
+
+
+def _derivative(reader: Reader, body: Any, *orders: Any) -> Term:
+    term = reader.read(body)
+    for source, order in orders:
+        var = reader.read(source)
+        if not isinstance(var, Symbol) or var.sort == INTEGER:
+            raise Unread(f"a derivative needs a real symbol or a matrix symbol, and {source} is neither")
+        if not (order.is_Integer and 0 <= order <= HIGHEST_ORDER):
+            raise Unread(f"the order of a derivative must be fixed and at most {HIGHEST_ORDER}, not {order}")
+        for _ in range(order):
+            term = build.Derivative(var, term)
+    return term
+
+
+def _substitution(reader: Reader, body: Any, sources: Any, point: Any) -> Term:
+    inner, values = reader, {}
+    for source, value in zip(sources, point, strict=True):
+        if value.has(*(other for other in sources if other != source)):
+            raise Unread("one value mentions another variable, so their order matters. Nest two Subs")
+        var = _variable(inner, source, REAL, sympy.Tuple(body, sources))
+        inner, values[var] = inner.binding(source, var), reader.read(value)
+    return inner.read(body).subs(dict(values))
+
+
+BRANCHES: Readings = {
+    sympy.Sum: partial(_over_limits, build.Sum),
+    sympy.Product: partial(_over_limits, build.Product),
+    sympy.Integral: partial(_over_limits, build.Integral),
+    sympy.Derivative: _derivative,
+    ArrayDerivative: _derivative,
+    sympy.Subs: _substitution,
+}

@@ -1,17 +1,15 @@
 """SymPy's functions, as abbreviations that the rules can unfold or as functions that can be evaluated."""
 
-from collections.abc import Callable
-from typing import Any
-
 import sympy
 
-from dpmath.proof.terms import INTEGER, PARTITION, REAL, Sort, Symbol, Term
+from dpmath.proof.terms import INTEGER, PARTITION, REAL, Sort, Symbol
 from dpmath.proof.terms import constructors as build
-from dpmath.proof.terms.constructors import Eq, Sum, SumOverPartitions, cases, integer, real
+from dpmath.proof.terms.constructors import Eq, Ne, Sum, SumOverPartitions, cases, integer, real
 from dpmath.proof.terms.definitions import Abbreviation, Definition
 from dpmath.proof.terms.functions import AF, Beta, binomial, falling, multigamma
+from dpmath.proof.terms.operators import Relation
 
-_x, _n, _k, _s = real("x"), integer("n"), integer("k"), Symbol("s", PARTITION)
+_x, _y, _n, _k, _s = real("x"), real("y"), integer("n"), integer("k"), Symbol("s", PARTITION)
 
 # With a length or a top that may be negative, these go beyond AF, falling and binomial.
 rf = Abbreviation("rf", (_x, _n), cases(_n >= 0, AF(_x, _n), 1 / falling(_x - 1, -_n)), tex=AF.tex)
@@ -28,6 +26,13 @@ harmonic_of_order = Abbreviation(
 loggamma = Abbreviation(
     "loggamma", (_x,), build.log(build.Gamma(_x)), tex=r"\mathrm{log\Gamma}(#1)", domain=[_x > 0]
 )
+atan2 = Abbreviation(
+    "atan2",
+    (_y, _x),
+    build.special("atan2", _y, _x),
+    tex=r"\mathrm{atan2}(#1, #2)",
+    domain=[Ne(_y, 0) | Ne(_x, 0)],
+)
 sign = Abbreviation("sign", (_x,), cases(_x > 0, 1, cases(Eq(_x, 0), 0, -1)), tex=r"\mathrm{sgn}(#1)")
 
 
@@ -40,22 +45,6 @@ def _extreme(name: str, sort: Sort) -> Abbreviation:
 
 # One for each sort, so that the smaller of two integers can be a limit of a sum.
 EXTREMES = {(name, sort): _extreme(name, sort) for name in ("min", "max") for sort in (INTEGER, REAL)}
-
-# Our operators and SymPy's functions that mean the same, with how to build ours.
-PRIMITIVES: dict[str, tuple[type, Callable[..., Term]]] = {
-    "abs": (sympy.Abs, abs),
-    "exp": (sympy.exp, build.exp),
-    "log": (sympy.log, lambda x, base=None: build.log(x) if base is None else build.log(x) / build.log(base)),
-    "gamma": (sympy.gamma, build.Gamma),
-    "digamma": (sympy.digamma, build.digamma),
-    "factorial": (sympy.factorial, build.factorial),
-    "transpose": (sympy.Transpose, lambda matrix: matrix.T),
-    "inverse": (sympy.Inverse, lambda matrix, _=None: matrix.inv),
-    "det": (sympy.Determinant, build.det),
-    "trace": (sympy.Trace, build.tr),
-    "identity": (sympy.Identity, build.identity),
-    "zeros": (sympy.ZeroMatrix, build.zeros),
-}
 
 NAMED: dict[Definition, type] = {
     AF: sympy.rf,
@@ -70,6 +59,7 @@ NAMED: dict[Definition, type] = {
     harmonic: sympy.harmonic,
     harmonic_of_order: sympy.harmonic,
     loggamma: sympy.loggamma,
+    atan2: sympy.atan2,
     sign: sympy.sign,
     **{extreme: sympy.Min if extreme.name == "min" else sympy.Max for extreme in EXTREMES.values()},
 }
@@ -89,8 +79,11 @@ SPECIAL: dict[tuple[str, int], type] = {
     ("gammainc", 2): sympy.uppergamma,
 }
 CONSTANTS = {"euler": sympy.EulerGamma, "catalan": sympy.Catalan}
-RELATIONS = {"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq, "!=": sympy.Ne}
-
-
-def refusal(expr: Any, advice: str = "") -> TypeError:
-    return TypeError(f"Cannot check {expr}: {advice or f'{type(expr).__name__} is not supported'}")
+RELATIONS: dict[Relation, type] = {
+    "<": sympy.Lt,
+    "<=": sympy.Le,
+    ">": sympy.Gt,
+    ">=": sympy.Ge,
+    "==": sympy.Eq,
+    "!=": sympy.Ne,
+}

@@ -7,15 +7,26 @@ from typing import Any
 
 import sympy
 
-from dpmath.proof.readers.sympy.meanings import CONSTANTS, NAMED, PRIMITIVES, RELATIONS, SPECIAL
+from dpmath.proof.kernel.claims import free_symbols
+from dpmath.proof.readers.sympy.meanings import CONSTANTS, NAMED, RELATIONS, SPECIAL
 from dpmath.proof.terms import INTEGER, Apply, Binder, Number, Symbol, Term
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 Names = Mapping[Symbol, Any]
 
-_OPERATORS: dict[str, Any] = {
-    **{op: function for op, (function, _) in PRIMITIVES.items()},
+_OPERATORS: dict[Any, Any] = {
     **RELATIONS,
+    "abs": sympy.Abs,
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "gamma": sympy.gamma,
+    "digamma": sympy.digamma,
+    "factorial": sympy.factorial,
+    "inverse": sympy.Inverse,
+    "det": sympy.Determinant,
+    "trace": sympy.Trace,
+    "identity": sympy.Identity,
+    "zeros": sympy.ZeroMatrix,
     "pi": lambda: sympy.pi,
     "infinity": lambda: sympy.oo,
     "and": sympy.And,
@@ -51,7 +62,13 @@ def to_sympy(term: Term) -> Any:
     >>> to_sympy(AF(positive("alpha"), integer("n")))
     RisingFactorial(alpha, n)
     """
-    return _write(term, {})
+    free = {symbol: _symbol(symbol, {}) for symbol in free_symbols([term]) if symbol.sort.is_scalar}
+    written = _write(term, free)
+    # SymPy lifts a Piecewise out of an inner sum, with the variable that the sum binds.
+    expected = {*free.values(), *(base.label for base in written.atoms(sympy.IndexedBase))}
+    if any(isinstance(symbol, sympy.Symbol) for symbol in written.free_symbols - expected):
+        raise _refusal(term, "way to keep a choice inside this sum, product or integral")
+    return written
 
 
 def _refusal(term: Term, what: str) -> TypeError:
@@ -80,6 +97,10 @@ def _write(term: Term, bound: Names) -> Any:
         return sympy.ImmutableMatrix(term.label, len(args) // term.label, args)
     if term.op not in _OPERATORS:
         raise _refusal(term, "conditions of this kind" if term.op == "converges" else "partitions")
+    for part, arg in zip(term.args, args, strict=True):
+        # SymPy takes these for numbers, and would reorder their products.
+        if part.sort.shape and not arg.is_Matrix and term.op != "cases":
+            raise _refusal(term, "algebra for a derivative or a choice that is a matrix")
     written = _OPERATORS[term.op](*args)
     # To SymPy xᵀy is a 1 × 1 matrix, which it will not add to a number.
     return sympy.Trace(written) if term.sort.is_scalar and written.is_Matrix else written
@@ -95,6 +116,11 @@ def _scalar(symbol: Symbol, **assumptions: bool) -> sympy.Symbol:
     if symbol.serial:
         return sympy.Dummy(symbol.name, _dummy_index(symbol.name, symbol.serial), **assumptions)
     return sympy.Symbol(symbol.name, **assumptions)
+
+
+def _name(symbol: Symbol) -> str:
+    """Only a scalar can be a Dummy, so the others are told from their namesakes by a suffix."""
+    return f"{symbol.name}'{symbol.serial}" if symbol.serial else symbol.name
 
 
 def _signs(symbol: Symbol) -> dict[str, bool]:
@@ -118,8 +144,7 @@ def _symbol(symbol: Symbol, bound: Names) -> Any:
         return _scalar(symbol, **_signs(symbol))
     if not symbol.sort.shape:
         raise _refusal(symbol, f"symbol for a {symbol.sort.kind}")
-    name = symbol.name + "'" * symbol.serial
-    return sympy.MatrixSymbol(name, *(_write(size, bound) for size in symbol.sort.shape))
+    return sympy.MatrixSymbol(_name(symbol), *(_write(size, bound) for size in symbol.sort.shape))
 
 
 def _call(term: Term, bound: Names) -> Any:
@@ -129,8 +154,8 @@ def _call(term: Term, bound: Names) -> Any:
     assumptions = {"integer" if term.sort == INTEGER else "real": True, **_signs(function)}
     written = tuple(_write(arg, bound) for arg in args)
     if set(function.sort.takes) == {INTEGER}:
-        return sympy.IndexedBase(function.name, **assumptions)[written]
-    return sympy.Function(function.name, **assumptions)(*written)
+        return sympy.IndexedBase(_name(function), **assumptions)[written]
+    return sympy.Function(_name(function), **assumptions)(*written)
 
 
 def _special(term: Term, args: list[Any]) -> Any:
@@ -152,6 +177,8 @@ def _binder(term: Binder, bound: Names) -> Any:
     if not (term.sort.is_scalar and term.var.sort.is_scalar):
         raise _refusal(term, f"{term.op} of matrices")
     var = _scalar(term.var)
+    if var in bound.values():  # SymPy would confuse it with its namesake outside
+        var = sympy.Dummy(var.name, **var.assumptions0)
     body = _write(term.body, {**bound, term.var: var})
     if term.op == "derivative":
         return sympy.Subs(sympy.Derivative(body, var), var, ends[0])

@@ -5,7 +5,10 @@ from itertools import product
 
 import pytest
 import sympy as sp
+from sympy.core.assumptions import _assume_defined as every_assumption
+from sympy.utilities.lambdify import implemented_function
 
+import dpmath as dp
 from dpmath.proof.evaluator import Undefined, evaluate
 from dpmath.proof.readers.sympy import from_sympy, from_sympy_together
 from dpmath.proof.terms import INTEGER, REAL
@@ -16,6 +19,7 @@ x, y, k, plain_n, d = sp.symbols("x y k n d")
 m, j = sp.symbols("m j", integer=True)
 n, a = sp.Symbol("n", integer=True, nonnegative=True), sp.Symbol("a", positive=True)
 A, v = sp.MatrixSymbol("A", d, d), sp.MatrixSymbol("v", d, 1)
+even = sp.Symbol("e", even=True)
 R = sp.Rational
 POINTS = {
     x: [R(-5, 2), -2, 0, R(1, 3), 3],
@@ -111,6 +115,44 @@ def test_a_limit_is_an_integer_throughout_and_conditions_put_limits_in_order():
     assert (lhs.op, rhs.sort, from_sympy(plain_n).sort) == ("sum", INTEGER, REAL)
 
 
+@pytest.mark.parametrize("holds", [True, False])
+@pytest.mark.parametrize("also", [{}, {"real": True}, {"integer": True}], ids=str)
+def test_every_assumption_is_refused_or_admits_the_numbers_that_sympy_admits(also, holds):
+    numbers = [*map(R, range(-4, 10)), R(-1, 2), R(5, 2), sp.sqrt(2), -sp.pi]
+    for name in sorted(every_assumption - also.keys()):
+        try:
+            symbol = from_sympy(sp.Symbol("z", **also, **{name: holds}))
+        except (TypeError, ValueError):
+            continue
+        for number in numbers:
+            admitted = (symbol.sort == REAL or number.is_Integer) and all(
+                evaluate(each, {symbol: float(number)}) for each in symbol.standing
+            )
+            facts = {**also, name: holds}.items()
+            assert admitted == all(getattr(number, f"is_{fact}") == value for fact, value in facts), (
+                name,
+                number,
+            )
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "status"),
+    [
+        (sp.Sum(x, (x, 1, 3)) + sp.Piecewise((1, (x > 0) & (x < 1)), (0, True)), 6, "refuted"),
+        (sp.Sum(sp.IndexedBase("w")[x], (x, 1, 1)) + sp.frac(x), sp.IndexedBase("w")[1], "refuted"),
+        (sp.Sum(sp.KroneckerDelta(j, n + 1, (0, 3)), (j, 1, n + 1)), 1, "refuted"),
+        (sp.Sum(sp.Identity(n + 1)[j, 0], (j, 0, n)), 1, "proved"),
+        (A[-1, -1], A[d - 1, d - 1], "checked"),
+        (sp.Sum(k, (k, 1, a)), a * (a + 1) / 2, "proved"),
+        (sp.Abs(sp.Idx(n)), sp.Idx(n), "proved"),
+        (sp.atan2(x**2, x**2), sp.pi / 4, "refuted"),
+    ],
+    ids=str,
+)
+def test_verdicts_follow_sympys_meaning(lhs, rhs, status):
+    assert dp.check(lhs, rhs).status == status
+
+
 def test_functions_of_counts_are_the_books_own():
     assert from_sympy(sp.rf(x, n)).definition is AF
     assert from_sympy(sp.binomial(n, j)).definition is binomial
@@ -141,6 +183,37 @@ def test_sympy_and_terms_mix():
         ([sp.Limit(x, x, 0)], "Limit"),
         ([sp.Q.prime(m)], "Q.prime"),
         ([sp.Sum(k, (k, 0, n / 2))], "must be an integer"),
+        ([x, sp.Symbol("x", real=True)], "Two different symbols are named 'x'"),
+        ([sp.Idx("j"), j], "Two different symbols are named 'j'"),
+        ([sp.MatrixSymbol("x", 1, 1), x], "Two different symbols are named 'x'"),
+        ([sp.IndexedBase("w", (2,))[0], sp.IndexedBase("w")[0]], "Two different symbols are named 'w'"),
+        ([sp.Symbol("z", extended_positive=True)], "extended_real=True"),
+        ([sp.Function("f", commutative=False)(x)], "commutative=False"),
+        ([sp.Idx(sp.Symbol("p", prime=True))], "prime=True"),
+        ([sp.Sum(k, (k, 1, a)), sp.floor(a)], r"any real number in floor\(a\)"),
+        ([sp.Piecewise((sp.IndexedBase("w")[a], a >= 1), (0, True))], "any real number in a >= 1"),
+        ([sp.Sum(sp.Idx(j), (j, 1, 3))], "its label j is also the variable"),
+        ([sp.Sum(j, (sp.Idx(j), 1, 3))], "both a symbol and the label"),
+        ([sp.Sum(sp.Idx("i", (1, j)), (j, 1, 3))], "range depends on a bound variable"),
+        ([sp.Idx(j + 1)], "label must be a name or a symbol"),
+        ([sp.Integral(sp.Trace(A), (d, 1, 2))], "its size is the variable"),
+        ([sp.MatrixSymbol("B", n + 1, 2)], "size of a matrix"),
+        ([sp.Sum(sp.IndexedBase("w")[even / 2], (even, 1, 2))], r"takes \(integer\)"),
+        ([sp.Integral(sp.IndexedBase("w")[j], (j, 0, 1))], r"takes \(integer\)"),
+        ([sp.Inverse(A, 2)], "exponent 2"),
+        ([sp.Derivative(sp.Trace(A * A), A) * sp.Derivative(sp.Determinant(A), A)], "lost their order"),
+        ([sp.Derivative(x**2, (x, n))], "order of a derivative"),
+        ([sp.Derivative(m**2, m)], "real symbol or a matrix symbol"),
+        ([sp.Subs(x - y, (x, y), (y, x))], "order matters"),
+        ([sp.LambertW(x, -1)], "2 arguments"),
+        ([sp.fibonacci(n, x)], "2 arguments"),
+        ([sp.cbrt(-8) * x], "complex root"),
+        ([sp.Q.real(sp.sqrt(x))], "only a symbol"),
+        ([sp.Predicate("positive")(x)], "not supported"),
+        ([sp.Eq(x > 0, y > 0, evaluate=False)], "compares conditions"),
+        ([implemented_function("g", abs)(x)], "implemented in Python"),
+        ([sp.Wild("u")], "need not mean what Symbol means"),
+        ([type("Twice", (sp.Add,), {"__module__": "sympy.core"})(x, y)], "need not mean what Add means"),
         ([type("binomial", (sp.Function,), {"__module__": __name__})(n, j)], "not supported"),
     ],
 )

@@ -43,6 +43,10 @@ def test_a_skipped_index_is_left_out():
     assert to_sympy(c.Product(i, 1, 4, i, skip=3) + c.Sum(i, 1, 4, i, skip=2)).doit() == 8 + 8
 
 
+def test_a_skipped_index_may_have_the_name_of_the_variable():
+    assert to_sympy(c.Sum(i, 1, 4, i, skip=i)).subs(to_sympy(i), 3).doit() == 7
+
+
 def test_a_scalar_made_of_matrices_can_be_added_to_a_number():
     assert to_sympy(1 + v.T * v).subs(to_sympy(v), sp.Matrix([1, 2])).doit() == 6
 
@@ -57,6 +61,8 @@ def test_a_bound_variable_leaves_its_standing_conditions_behind():
     [
         (c.items(Symbol("s", PARTITION)), "partition"),
         (Recursion("F", (i,), INTEGER, lambda F: [1, 2 * F(i)], tex="F_{#1}")(j), "recursion"),
+        (c.cases(t > 0, v, -v) * v.T, "a choice that is a matrix"),
+        (c.indicator(c.Sum(i, 1, 3, c.indicator(i > j)) > 1), "keep a choice inside"),
         (c.IntegralOverSpace(v, v.T * v), "integral over this domain"),
         (Symbol("x", c.function_sort([INTEGER], v.sort))[i], "families"),
     ],
