@@ -33,10 +33,16 @@ def _parser() -> argparse.ArgumentParser:
 
     verify = commands.add_parser(
         "verify",
-        help="check the book's results",
+        help="check the book's results, or your own",
         description="Check results, and exit with 1 if any falls below its required status.",
     )
-    verify.add_argument("ids", nargs="*", metavar="ID", help="such as ewens.formula (default: every result)")
+    verify.add_argument(
+        "what",
+        nargs="*",
+        metavar="ID | FILE.py",
+        help="an id such as ewens.formula, or a Python file that declares results, which is run "
+        "(default: every result of the files, or without files, of the book)",
+    )
     verify.add_argument("--json", action="store_true", help="print a list of objects instead of a table")
     verify.set_defaults(run=_verify)
 
@@ -66,10 +72,13 @@ def _path(text: str) -> Path:
 def _verify(options: argparse.Namespace) -> int:
     from dataclasses import asdict
 
-    from .publish.verification import describe_failures, verify
+    from .publish.own_results import read_results
+    from .publish.verification import describe_failures, verify_with_own
     from .theory import results
 
-    outcomes = verify(options.ids or results)
+    ids = [word for word in options.what if not word.endswith(".py")]
+    own = read_results(_path(word) for word in options.what if word not in ids)
+    outcomes = verify_with_own(ids or own or results, own)
     failed = [outcome for outcome in outcomes if not outcome.passed]
     if options.json:
         print(json.dumps([asdict(outcome) for outcome in outcomes], indent=2))
@@ -79,7 +88,8 @@ def _verify(options: argparse.Namespace) -> int:
         note = (
             outcome.scope if outcome.status == "checked" else "" if outcome.kind == "result" else outcome.kind
         )
-        print(f"{outcome.id:{width}}  {outcome.status:9}  {note}".rstrip())
+        assumed = f"Assumes: {' '.join(outcome.assumes)}" if outcome.assumes else ""
+        print("  ".join(filter(None, [f"{outcome.id:{width}}  {outcome.status:9}", note, assumed])).rstrip())
     counts = Counter(outcome.status if outcome.kind != "definition" else "defined" for outcome in outcomes)
     print("\n" + ", ".join(f"{count} {status}" for status, count in counts.most_common()))
     if failed:

@@ -177,6 +177,9 @@ def _result(styled: Styled, result: Result) -> str:
     return style.blocks(
         [
             style.paragraph(title, "·", style.code(result.id), "·", status),
+            style.paragraph(style.strong("Assumes:"), *map(style.prose, result.assumes))
+            if result.assumes
+            else "",
             *_statement(style, result.equations),
             style.prose(result.text),
             result.source and style.paragraph("Source:", style.prose(result.source)),

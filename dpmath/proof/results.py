@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, cast
@@ -26,6 +28,8 @@ from dpmath.proof.verification import by_evaluation, judge
 # By dotted path, how to call each bound function: given the function, and values named as the symbols are.
 Code = Mapping[str, Callable[..., Any]]
 
+_DECLARED: ContextVar[list[Result]] = ContextVar("declared")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
@@ -41,6 +45,8 @@ class Result:
         The status below which ``dpmath verify`` and the book fail.
     code
         The numerical functions that are tested against it, by dotted path.
+    assumes
+        The modelling steps between its title and its equation, which no rule checks, as sentences.
     """
 
     id: str
@@ -54,12 +60,14 @@ class Result:
     derive: Callable[[Proof], None] | None = None
     defines: Definition | None = None
     module: str = ""
+    assumes: tuple[str, ...] = ()
     theorem: Theorem | None = field(default=None, init=False)  # what the kernel knows of it
 
     def __post_init__(self) -> None:
         if self.kind in ("result", "axiom"):
             argue = None if self.kind == "axiom" else lambda: cast(Proof, self.proof).for_kernel()
             object.__setattr__(self, "theorem", Theorem(self.id, self.equations[0], argue))
+        _DECLARED.get([]).append(self)
 
     @property
     def lhs(self) -> Term | None:
@@ -158,8 +166,22 @@ class Result:
         return result_markdown(self)
 
 
+@contextmanager
+def declarations() -> Iterator[list[Result]]:
+    """The results that are declared inside this block, whether or not a name is kept for each."""
+    token = _DECLARED.set([])
+    try:
+        yield _DECLARED.get()
+    finally:
+        _DECLARED.reset(token)
+
+
 def _declaring_module() -> str:
-    return sys._getframe(2).f_globals.get("__name__", "")
+    """The module that is being run, which may have called on a function of another to declare a result."""
+    frame = sys._getframe()
+    while frame.f_code.co_name != "<module>" and frame.f_back:
+        frame = frame.f_back
+    return frame.f_globals.get("__name__", "")
 
 
 def result(
@@ -170,18 +192,27 @@ def result(
     title: str = "",
     given: Iterable[Term] = (),
     in_: Symbol | Iterable[Symbol] | None = None,
+    assumes: str | Iterable[str] = (),
     required: str = "proved",
     code: Code | None = None,
 ) -> Callable[[Callable[[Proof], None]], Result]:
-    """Decorate a function that writes the derivation. Its docstring says what the result means."""
+    """Decorate a function that writes the derivation. Its docstring says what the result means.
+
+    `given` holds the conditions, which the rules use. `assumes` says in words what the writer took for
+    granted in turning the title into this equation, such as a Jacobian. It is printed beside the status.
+    """
+    assumed = (assumes,) if isinstance(assumes, str) else tuple(assumes)
+    if not all(isinstance(each, str) for each in assumed):
+        raise TypeError("`assumes` takes sentences. A condition that the proof may use belongs in `given`")
     claim = Claim.stating(lhs, rhs, given, () if in_ is None else as_variables(in_))
     require_conditions_in_scope([claim.lhs, claim.rhs], claim.given)
+    module = _declaring_module()
 
     def declare(derive: Callable[[Proof], None]) -> Result:
         text = inspect.cleandoc(derive.__doc__ or "")
         return Result(
             id, title or id, "result", Status(required), (claim,), text,
-            code=code or {}, derive=derive, module=derive.__module__,
+            code=code or {}, derive=derive, module=module, assumes=assumed,
         )  # fmt: skip
 
     return declare

@@ -26,6 +26,7 @@ def for_web(book: Book, name: str, links: dict[str, list["Location"]], unfolded:
     ]
     parts = [
         _div("card-head", _heading(book, outcome)),
+        _div("card-assumes", assumptions(outcome)),
         at_both_widths(partial(_statement, name)),
         _div("card-conditions", _remarks(name)),
         _fold_steps(name, at_both_widths(partial(_steps, name)), unfolded),
@@ -41,6 +42,7 @@ def for_notebook(book: Book, name: str, unfolded: bool) -> str:
     code = ["**Code** " + ", ".join(f"`{path}`" for path in outcome.code)] if outcome.code else []
     parts = [
         _heading(book, outcome, separator=" · "),
+        assumptions(outcome),
         _statement(name, WIDE),
         _remarks(name),
         _fold_steps(name, _steps(name, WIDE), unfolded),
@@ -52,6 +54,11 @@ def for_notebook(book: Book, name: str, unfolded: bool) -> str:
 def shown_status(outcome: Outcome) -> str:
     """The word on the badge. A definition claims nothing, so it has no status to show."""
     return "definition" if outcome.kind == "definition" else outcome.status
+
+
+def assumptions(outcome: Outcome) -> str:
+    """The modelling steps that the badge does not cover. Empty if there are none."""
+    return f"**Assumes:** {' '.join(outcome.assumes)}" if outcome.assumes else ""
 
 
 def links_to(names: list[str]) -> str:

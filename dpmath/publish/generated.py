@@ -11,7 +11,7 @@ from ..proof import ASSUMPTIONS
 from ..proof.trust import trusted_lines
 from . import BookError
 from .book import SUPPORTING, Book, topic, topic_title
-from .cards import links_to, shown_status
+from .cards import assumptions, links_to, shown_status
 from .graph import Node, draw
 from .verification import Outcome
 
@@ -102,7 +102,8 @@ def _ledger_row(outcome: Outcome) -> str:
     if outcome.depends_on:
         notes.append(f"rests on {links_to(outcome.depends_on)}")
     name = f"{{status}}`{shown_status(outcome)}` {{result}}`{outcome.id}` {outcome.title}"
-    return f"- {name}<br><small>{' · '.join(notes)}</small>"
+    small_print = filter(None, [assumptions(outcome), " · ".join(notes)])
+    return f"- {name}" + "".join(f"<br><small>{line}</small>" for line in small_print)
 
 
 def _result_node(book: Book, outcome: Outcome, inside: bool) -> Node:

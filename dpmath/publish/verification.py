@@ -1,12 +1,13 @@
 """Verify many results at once, for ``dpmath verify`` and for the book."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import joblib
 
+from ..proof.results import Result
 from ..theory import results
 from . import BookError
 from .caching import Memo
@@ -27,6 +28,7 @@ class Outcome:
     required: str
     passed: bool
     scope: str
+    assumes: list[str]
     depends_on: list[str]
     axioms: list[str]
     code: list[str]
@@ -35,11 +37,11 @@ class Outcome:
     report: str
 
 
-def require_known(name: str) -> None:
+def require_known(name: str, own: Iterable[str] = ()) -> None:
     """Refuse an id that no result has, suggesting the nearest ones."""
-    if name not in results:
-        near = [known for known in results if known.startswith(f"{name}.")]
-        near = near or difflib.get_close_matches(name, list(results))
+    if name not in (ids := [*own, *results]):
+        near = [known for known in ids if known.startswith(f"{name}.")]
+        near = near or difflib.get_close_matches(name, ids)
         advice = f" Did you mean {', '.join(near)}?" if near else ""
         raise BookError(f"There is no result with the id {name!r}.{advice}")
 
@@ -57,6 +59,15 @@ def verify(names: Iterable[str]) -> list[Outcome]:
     batches = joblib.Parallel(n_jobs=jobs, batch_size=1)(map(joblib.delayed(_verify_each), topics.values()))
     outcomes = {outcome.id: outcome for batch in batches for outcome in batch}
     return [outcomes[name] for name in names]
+
+
+def verify_with_own(names: Iterable[str], own: Mapping[str, Result]) -> list[Outcome]:
+    """Verify results of the reader's own, or the book's where the reader has none of that id."""
+    names = list(dict.fromkeys(names))
+    for name in names:
+        require_known(name, own)
+    outcomes = {outcome.id: outcome for outcome in verify(name for name in names if name not in own)}
+    return [_outcome(own[name]) if name in own else outcomes[name] for name in names]
 
 
 def verify_for_publication(names: Sequence[str], cache: Path) -> dict[str, Outcome]:
@@ -83,8 +94,11 @@ def _verify_each(names: list[str]) -> list[Outcome]:
 
 
 def _verify_one(name: str) -> Outcome:
-    result = results[name]
-    verdict = result.verify()
+    return _outcome(results[name])
+
+
+def _outcome(result: Result) -> Outcome:
+    name, verdict = result.id, result.verify()
     return Outcome(
         id=name,
         title=result.title,
@@ -93,6 +107,7 @@ def _verify_one(name: str) -> Outcome:
         required=str(result.required),
         passed=verdict.meets(result.required),
         scope=verdict.scope,
+        assumes=list(result.assumes),
         depends_on=list(result.depends_on),
         axioms=[axiom for axiom in verdict.rests_on if axiom != name],
         code=list(result.code),

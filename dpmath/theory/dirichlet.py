@@ -235,11 +235,12 @@ merged_parameters = define("dirichlet.merged", merged, title="The parameters, wi
     dirichlet(g, Lambda(i, merged(alphas, r, i)), r),
     given=[ForAll(i, 1, r + 1, alphas[i] > 0), *on_simplex],
     title="Merging cells adds their parameters",
+    assumes="Changing from the last two weights to their sum and the share $t$ has the Jacobian $g_r$.",
 )
 def dirichlet_aggregation(proof: Proof) -> None:
-    r"""The weights $\tilde{g}$ are $g$ with $g_r$ divided into $t\,g_r$ and $(1 - t)\,g_r$, and the factor
-    $g_r$ comes from that change of variable. The parameters $\tilde{\alpha}$ have $\alpha_r + \alpha_{r+1}$
-    in place of those two. Integrating out the share $t$ merges the two cells.
+    r"""The weights $\tilde{g}$ are $g$ with $g_r$ divided into $t\,g_r$ and $(1 - t)\,g_r$. The
+    parameters $\tilde{\alpha}$ have $\alpha_r + \alpha_{r+1}$ in place of those two. Integrating out the
+    share $t$ merges the two cells.
     """
     constant = Gamma(Sum(i, 1, r + 1, alphas[i])) / Product(i, 1, r + 1, Gamma(alphas[i]))
     powers = Product(i, 1, r - 1, g[i] ** (alphas[i] - 1)) * g[r] ** (_last_two - 1)

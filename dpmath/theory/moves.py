@@ -259,6 +259,7 @@ _A = matrix("A")
     normal(x_new, mu, Sigma),
     given=[det(_A) > 0],
     title="A change of units",
+    assumes="A linear map has the Jacobian $|A|$.",
 )
 def change_of_units(proof: Proof) -> None:
     """In other units each item's density changes by one constant factor, so no partition's probability
@@ -339,6 +340,8 @@ def least_shifts(proof: Proof) -> None:
     acceptance(r, low, high, margin) - acceptance(-r, -high, -low, margin),
     r,
     title="Giving up early keeps detailed balance",
+    assumes="The reverse move passes through the same partial proposals, so that it has $-r$, $-h$ and $-l$ "
+    "in place of $r$, $l$ and $h$, and it has the same margin.",
 )
 def split_balance(proof: Proof) -> None:
     """A move and its reverse are accepted in the ratio $e^r$, although a hopeless proposal is dropped half

@@ -44,6 +44,7 @@ inverse_gamma_density = define(
     normal_wishart(mu, Sigma.inv, mu0, beta, nu, Psi.inv) * det(Sigma) ** -(d + 1),
     normal(mu, mu0, Sigma / beta) * inverse_wishart(Sigma, nu, Psi),
     title="Normal-Inverse-Wishart",
+    assumes="Inverting a symmetric matrix has the Jacobian that stands last on the left side.",
     code={
         "dpmath.NormalWishart.from_niw": lambda f, mu, Sigma, mu0, beta, nu, Psi: adapters.covariance_density(
             f(mu0=mu0, kappa=beta, nu=nu, Psi=Psi), mu, Sigma
@@ -51,9 +52,7 @@ inverse_gamma_density = define(
     },
 )
 def nw_niw(proof: Proof) -> None:
-    r"""The same prior, on the covariance $\Sigma = \Lambda^{-1}$, with $\Psi = S^{-1}$. The power of
-    $|\Sigma|$ on the left is the Jacobian of that change of variable, which is taken as known.
-    """
+    r"""The same prior, on the covariance $\Sigma = \Lambda^{-1}$, with $\Psi = S^{-1}$."""
     proof.step(
         normal(mu, mu0, Sigma / beta) * wishart(Sigma.inv, nu, Psi.inv) * det(Sigma) ** -(d + 1),
         by=normal_wishart,
@@ -67,6 +66,7 @@ def nw_niw(proof: Proof) -> None:
     normal_wishart(mean, 1 / variance, prior_mean, beta, 2 * a, 1 / (2 * b)) / variance**2,
     normal(mean, prior_mean, variance / beta) * inverse_gamma(variance, a, b),
     title="Normal-Inverse-Gamma",
+    assumes="Taking a reciprocal has the Jacobian $1/v^2$.",
     code={
         "dpmath.NormalWishart.from_nig": lambda f, mu, v, mu0, beta, a, b: adapters.covariance_density(
             f(mu0=mu0, kappa=beta, shape=a, scale=b), [mu], [[v]]
@@ -74,9 +74,7 @@ def nw_niw(proof: Proof) -> None:
     },
 )
 def nw_nig(proof: Proof) -> None:
-    r"""In one dimension, on the variance $v = 1/\Lambda$: $\nu = 2a$ and $S = 1/(2b)$.
-    The Jacobian is $1/v^2$.
-    """
+    r"""In one dimension, on the variance $v = 1/\Lambda$: $\nu = 2a$ and $S = 1/(2b)$."""
     proof.step(
         normal(mean, prior_mean, variance / beta) * wishart(1 / variance, 2 * a, 1 / (2 * b)) / variance**2,
         by=normal_wishart,
