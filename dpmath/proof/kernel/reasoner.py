@@ -100,6 +100,8 @@ class Reasoner(Context):
                 ctx = self._blank.knowing(Facts(total=recursion)).assume(*recursion.domain, *clause.given)
                 ctx.require_defined(clause.value)
 
+        if not recursion.is_complete:
+            raise Unproved("the definition of", recursion, "was not accepted")
         if recursion is not self.facts.total:
             self._blank._memo.answer(recursion, each_clause)
 

@@ -79,9 +79,17 @@ class Definition(Sealed):
         for term in terms:
             if stray := term.free - known:
                 raise ValueError(f"{self} uses {', '.join(sorted(s.name for s in stray))}, not a parameter")
-            for used in {part.definition for part in term.walk() if isinstance(part, Apply)} - {self}:
+            for used in {part.definition for part in _parts(term) if isinstance(part, Apply)} - {self}:
                 if not used.is_complete:  # a recursion could call itself through this, unguarded
                     raise ValueError(f"{self} may not use {used}, which is still being defined")
+
+
+def _parts(term: Term) -> Iterator[Term]:
+    """Every part, and every part of a symbol's dimensions, since a call can read those as numbers."""
+    for part in term.walk():
+        yield part
+        for size in part.sort.sizes if isinstance(part, Symbol) else ():
+            yield from _parts(size)
 
 
 def is_index(value: object) -> TypeGuard[Symbol]:
@@ -175,7 +183,7 @@ class Recursion(Definition):
         if not self.sort.accepts(clause.value.sort):
             raise TypeError(f"{self} is a {self.sort}, but {clause.value} is a {clause.value.sort}")
         smaller = first in clause.pattern.free
-        for part in clause.value.walk():
+        for part in _parts(clause.value):
             recurses = isinstance(part, Apply) and part.definition is self
             if recurses and not (smaller and part.args[0] == first):
                 raise ValueError(f"{self} at {clause.pattern} may not call itself at {part.args[0]}")

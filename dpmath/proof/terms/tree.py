@@ -36,8 +36,13 @@ class Sort(Sealed):
 
     @property
     def free(self) -> frozenset[Symbol]:
-        parts: tuple[Term | Sort, ...] = (*self.shape, *self.takes, *([self.gives] if self.gives else []))
-        return frozenset().union(*(part.free for part in parts))
+        return frozenset().union(*(size.free for size in self.sizes))
+
+    @property
+    def sizes(self) -> tuple[Term, ...]:
+        """Its dimensions, and those of what it takes and gives."""
+        inner = (*self.takes, self.gives) if self.gives else ()
+        return (*self.shape, *(size for sort in inner for size in sort.sizes))
 
     def accepts(self, other: Sort) -> bool:
         """Whether a value of sort `other` may stand where this sort is wanted."""

@@ -69,7 +69,7 @@ def integral(ctx: Context, term: Binder) -> Scalar:
 def has_integrals(term: Term) -> bool:
     if isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
         return has_integrals(term.definition.body) or any(map(has_integrals, term.args))
-    return is_integral(term) or any(map(has_integrals, term.args))
+    return is_integral(term) or any(map(has_integrals, term.args or term.sort.sizes))
 
 
 def open_integrals(ctx: Context, term: Term) -> frozenset[Term]:

@@ -1,0 +1,43 @@
+"""Parts of a term that are easily overlooked: dimensions, unused arguments, the point of a derivative."""
+
+import pytest
+
+from dpmath.notation import Integral, Lambda, alpha, cases, exp, family, k, n, oo, real, t
+from dpmath.proof import Abbreviation, Recursion, result
+from dpmath.proof.terms import INTEGER, ONE, REAL, matrix_sort
+from dpmath.proof.terms.constructors import function_sort, symbol
+
+x, y, z, f = real("x"), real("y"), real("z"), family("f")
+DIVERGENT = Integral(t, 0, oo, exp(t))
+
+
+def holds(lhs, rhs, given=(), by=(), in_=None):
+    return result("trap", lhs, rhs, given=given, in_=in_)(lambda proof: proof.qed(by=by)).theorem.holds
+
+
+def column(size):
+    return symbol("v", matrix_sort(size, ONE))
+
+
+def length_of(size):
+    """A term that equals `size`, and has it only in the sort of a bound variable."""
+    function = symbol("F", function_sort([column(k).sort], REAL))
+    return Abbreviation("length", (function,), k, tex="")(Lambda(column(size), 0))
+
+
+def test_a_recursion_that_was_refused_cannot_be_used():
+    kept = []
+    with pytest.raises(ValueError, match="may not call itself"):
+        Recursion("loop", (n,), INTEGER, lambda g: kept.append(g) or [0, g(n + 1) + 1], tex="")
+    (loop,) = kept
+    assert not holds(loop(n + 1), loop(n + 1) + 1, by=loop)
+
+
+def test_a_recursion_cannot_call_itself_within_a_dimension():
+    with pytest.raises(ValueError, match="may not call itself"):
+        Recursion("loop", (n,), INTEGER, lambda g: [0, length_of(g(n + 1)) + 1], tex="")
+
+
+def test_an_integral_within_a_dimension_must_converge():
+    assert holds(length_of(cases(alpha > 0, 2, 3)), 2, [alpha > 0])
+    assert not holds(length_of(cases(DIVERGENT > 0, 2, 3)), 2)
