@@ -41,3 +41,27 @@ def test_a_recursion_cannot_call_itself_within_a_dimension():
 def test_an_integral_within_a_dimension_must_converge():
     assert holds(length_of(cases(alpha > 0, 2, 3)), 2, [alpha > 0])
     assert not holds(length_of(cases(DIVERGENT > 0, 2, 3)), 2)
+
+
+def test_a_derivative_is_taken_at_a_point_that_exists():
+    slope = Derivative(x, y).subs({x: 1 / z})
+    assert not holds(slope, 0)
+    assert holds(slope, 0, [z > 0])
+
+
+def test_an_integral_runs_over_a_space_that_exists():
+    assert not holds(IntegralOverSpace(column(k), 0), 0)
+    assert holds(IntegralOverSpace(column(k), 0), 0, [k >= 1])
+
+
+def test_a_number_has_only_one_entry():
+    pick = Abbreviation("pick", (column(k), j), entry(column(k), j), tex="")
+    assert not holds(pick(x, 5), x)
+    assert holds(pick(x, 1), x)
+
+
+def test_a_constant_function_needs_its_argument():
+    function = symbol("F", function_sort([REAL], REAL))
+    at_inverse = Abbreviation("at_inverse", (function, x), function(1 / x), tex="")
+    assert not holds(at_inverse(Lambda(y, 1), z), 1)
+    assert holds(at_inverse(Lambda(y, 1), z), 1, [z > 0])

@@ -248,7 +248,7 @@ def zeros(rows: TermLike, columns: TermLike = 1) -> Term:
 def entry(matrix: Term, row: TermLike, column: TermLike = 1) -> Term:
     """One entry of a matrix or vector, counted from 1."""
     place = _whole(row, "A row"), _whole(column, "A column")
-    return matrix if matrix.sort.is_scalar else Term("entry", (matrix, *place), REAL)
+    return matrix if matrix.sort.is_scalar and place == (ONE, ONE) else Term("entry", (matrix, *place), REAL)
 
 
 def explicit(rows: Iterable[Iterable[TermLike]]) -> Term:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeGuard
 
-from dpmath.proof.terms.constructors import blocks, empty, join, open_block
+from dpmath.proof.terms.constructors import Eq, Lambda, blocks, cases, empty, join, open_block
 from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import resized, substitute
 from dpmath.proof.terms.tree import (
@@ -24,6 +24,8 @@ from dpmath.proof.terms.tree import (
     as_term,
     condition,
 )
+
+_TOTAL = ("symbol", "number", "add", "neg", "mul")
 
 
 class Definition(Sealed):
@@ -126,7 +128,14 @@ class Abbreviation(Definition):
 
 @lru_cache(maxsize=4096)
 def unfolded(definition: Abbreviation, args: tuple[Term, ...]) -> Term:
-    return substitute(definition.body, definition.values(args))
+    values = definition.values(args)
+    # A `Lambda` may ignore its argument, but a call at a point that has no value has none either.
+    calls = (part.args for part in definition.body.walk() if part.op == "call")
+    at_risk = {used for f, at, *_ in calls if any(p.op not in _TOTAL for p in at.walk()) for used in f.free}
+    for param in at_risk.intersection(values):
+        if isinstance(f := values[param], Binder) and f.op == "lambda":
+            values[param] = Lambda(f.var, cases(Eq(f.var, f.var), f.body, f.body))
+    return substitute(definition.body, values)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def _worked_out(binder: Binder) -> Term:
     """A term that has the derivative's value wherever it has a value."""
     if binder.var.sort != REAL:
         raise Unproved("no rule differentiates by", binder.var, "since it is not a real variable")
-    slope = _slope(binder.body, binder.var) + 0 * binder.body
+    slope = _slope(binder.body, binder.var) + 0 * binder.body + 0 * binder.var
     return slope.subs({binder.var: binder.domain.args[0]})
 
 

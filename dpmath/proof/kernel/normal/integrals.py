@@ -42,6 +42,8 @@ def _nonempty_domain(ctx: Context, binder: Binder) -> tuple[Term, Term | None]:
         raise Unproved("the limits of", binder, "are reversed")
     for condition in inhabitation(domain):
         ctx.require(condition)
+    for size in binder.var.sort.shape:
+        require_true(ctx, size >= 1)
     return canonical_domain(ctx, domain), None
 
 
