@@ -65,3 +65,14 @@ def test_a_constant_function_needs_its_argument():
     at_inverse = Abbreviation("at_inverse", (function, x), function(1 / x), tex="")
     assert not holds(at_inverse(Lambda(y, 1), z), 1)
     assert holds(at_inverse(Lambda(y, 1), z), 1, [z > 0])
+
+
+def test_a_renamed_index_is_not_captured_by_a_normal_form():
+    kappa = integer("κ")
+    renamed = Sum(kappa, 1, n, f[kappa] * j).subs({j: kappa}).var
+    assert not holds(Sum(i, 1, n, f[i + renamed]), Sum(i, 1, n, f[2 * i]))
+
+
+def test_a_named_condition_is_a_gap_and_not_a_crash():
+    above = Abbreviation("above", (x, y), x > y, tex="")
+    assert not holds(cases(above(x, y), 1, 0), 1)

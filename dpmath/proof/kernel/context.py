@@ -23,7 +23,7 @@ from dpmath.proof.terms.substitution import body_at
 
 # Numbers and matrices have an algebra. Anything else has only a canonical term.
 Form = Scalar | Matrix | Term
-OPEN = "ι"
+OPEN, CLOSED = "ι", "κ"  # the names of the checker's own variables, when entered and in a normal form
 
 
 class Context(ABC):
@@ -80,8 +80,9 @@ class Context(ABC):
         return var, inner, body_at(binder, var)
 
     def is_in_scope(self, term: Term) -> bool:
-        """Whether a term is free of variables from further inside, which `enter` would capture."""
-        return all(symbol.serial <= self.depth for symbol in term.free if symbol.name == OPEN)
+        """Whether a term is free of variables from further inside, which a binder would capture."""
+        deepest = {OPEN: self.depth, CLOSED: 0}
+        return all(symbol.serial <= deepest[symbol.name] for symbol in term.free if symbol.name in deepest)
 
     def number_or_matrix(self, term: Term) -> Scalar | Matrix:
         form = self.normal(term)

@@ -27,7 +27,7 @@ def shows(ctx: Context, condition: Term) -> bool:
             return True
         case "positive_definite", [matrix]:
             return definiteness.of_term(ctx, matrix) == POSITIVE
-        case op, [left, right] if left.sort.is_scalar:
+        case op, [left, right] if op in RELATIONS and left.sort.is_scalar:
             difference = left if right == ZERO else left - right
             return ctx.sign_of(difference) <= RELATIONS[op] or (
                 0 in RELATIONS[op] and ctx.scalar(difference).is_zero

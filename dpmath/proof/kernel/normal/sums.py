@@ -10,7 +10,7 @@ from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word, rotations, transposed, word_term
 from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
-from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.context import CLOSED, Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.normal.powers import split_off_positive
 from dpmath.proof.terms import ONE, Binder, Symbol, Term, add, as_term, shape
@@ -20,7 +20,6 @@ from dpmath.proof.terms.substitution import body_at, rebuild
 
 MOST_TERMS_WRITTEN_OUT = 100
 MOST_TERMS_PEELED = 12
-CLOSED = "κ"
 
 
 def closed(op: BinderOp, var: Symbol, domain: Term, body: Term) -> Binder:
