@@ -2,10 +2,27 @@
 
 import pytest
 
-from dpmath.notation import Integral, Lambda, alpha, cases, exp, family, k, n, oo, real, t
+from dpmath.notation import (
+    Derivative,
+    Eq,
+    Integral,
+    Lambda,
+    Sum,
+    alpha,
+    cases,
+    exp,
+    family,
+    i,
+    j,
+    k,
+    n,
+    oo,
+    real,
+    t,
+)
 from dpmath.proof import Abbreviation, Recursion, result
 from dpmath.proof.terms import INTEGER, ONE, REAL, matrix_sort
-from dpmath.proof.terms.constructors import function_sort, symbol
+from dpmath.proof.terms.constructors import ForAll, IntegralOverSpace, entry, function_sort, integer, symbol
 
 x, y, z, f = real("x"), real("y"), real("z"), family("f")
 DIVERGENT = Integral(t, 0, oo, exp(t))
@@ -76,3 +93,23 @@ def test_a_renamed_index_is_not_captured_by_a_normal_form():
 def test_a_named_condition_is_a_gap_and_not_a_crash():
     above = Abbreviation("above", (x, y), x > y, tex="")
     assert not holds(cases(above(x, y), 1, 0), 1)
+
+
+@pytest.mark.parametrize(
+    "tie", [[x * y <= 1, x * y >= 1], [(x - y) ** 2 <= 0], [ForAll(i, 1, 2, (x <= y) & (y <= x))]]
+)
+def test_inequalities_can_tie_two_variables(tie):
+    assert holds(y, 1, [y > 0, x <= y], in_=x)
+    assert not holds(y, 1, [y > 0, *tie], in_=x)
+    assert not holds(Derivative(x, y), 0, tie)
+
+
+def test_a_note_can_bring_a_tie_to_light():
+    same = Recursion("same", (n, x), REAL, lambda g: [x, x], tex="")
+
+    def noting(proof):
+        proof.note(same(0, x) >= x, by=same)
+        proof.note(Eq(y, x), by=[])
+        proof.qed()
+
+    assert not result("trap", y, 1, given=[y > 0, same(0, x) <= y, y <= x], in_=x)(noting).theorem.holds

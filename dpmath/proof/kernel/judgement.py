@@ -93,7 +93,6 @@ def _gaps(ctx: Context, goal: Goal, argument: Chain | Split, numbers: Iterator[i
 
 def _gaps_in_chain(ctx: Context, goal: Goal, chain: Chain, numbers: Iterator[int]) -> Iterator[Gap]:
     claim = goal.claim
-    varying = tuple(tied_to(ctx, claim.in_))
     for note in chain.notes:
         try:
             _require_admissible(ctx, goal, note)
@@ -101,6 +100,7 @@ def _gaps_in_chain(ctx: Context, goal: Goal, chain: Chain, numbers: Iterator[int
             ctx = ctx.assume(note.term)
         except Unproved as reason:
             yield Gap(None, reason)
+    varying = tuple(tied_to(ctx, claim.in_))  # after the notes, which may bring a tie to light
     ctx = with_hints(ctx, chain.hints)
     lines = [claim.lhs, *(step.term for step in chain.steps)]
     for before, step, number in zip(lines, chain.steps, numbers, strict=False):

@@ -4,25 +4,41 @@ Given z = x − y, nothing can vary z alone. Then "∝ in z" and "the slope in x
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.context import Context
-from dpmath.proof.kernel.failure import Ambiguous
+from dpmath.proof.kernel.failure import Ambiguous, Unproved
+from dpmath.proof.kernel.logic import conjuncts
 from dpmath.proof.terms import Apply, Binder, Symbol, Term
+from dpmath.proof.terms.constructors import Eq
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 
 def tied_to(ctx: Context, variables: Iterable[Symbol]) -> frozenset[Symbol]:
     """The variables, and every symbol that a chain of equations links to one of them."""
-    equations = [[each] for each in ctx.facts.stated if any(part.op == "==" for part in each.walk())]
-    equations += [[atom.term, value] for atom, value in ctx.facts.solved.items()]  # as from x ≤ y ≤ x
-    found = frozenset(variables)
+    if not (found := frozenset(variables)):
+        return found
+    equations = [[each] for each in ctx.facts.stated if _equates(ctx, each)]
+    equations += [[atom.term, value] for atom, value in ctx.facts.solved.items()]
     while True:
         linking = [terms for terms in equations if any(term.free & found for term in terms)]
         linked = found.union(*(_moving(term, found) for terms in linking for term in terms))
         if linked == found:
             return found
         found = linked
+
+
+def _equates(ctx: Context, condition: Term) -> bool:
+    """Whether a condition has an equation in it, or an inequality that the others make one, as x ≤ y ≤ x."""
+    if isinstance(condition, Binder):
+        with suppress(Unproved):
+            _, inner, body = ctx.enter(condition)
+            if any(_equates(inner, part) for part in conjuncts([body])):
+                return True
+    if condition.op in ("<=", ">=") and ctx.holds(Eq(*condition.args)):
+        return True
+    return any(part.op == "==" for part in condition.walk())
 
 
 def _moving(term: Term, variables: frozenset[Symbol]) -> frozenset[Symbol]:
