@@ -257,7 +257,7 @@ class Printer(ABC):
 
     def show_entry(self, term: Term) -> Piece:
         matrix, *place = term.args
-        of_vector = matrix.sort.shape[1] == place[1] == ONE
+        of_vector = matrix.sort.shape[1:] in ((), (ONE,)) and place[1] == ONE
         return self.indexed(self.show(matrix), *(place[:1] if of_vector else place))
 
     def show_explicit(self, term: Term) -> Piece:
