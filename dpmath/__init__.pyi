@@ -33,6 +33,7 @@ from .proof import Result as Result
 from .proof import Verdict as Verdict
 from .reader import Derivation as Derivation
 from .reader import check as check
+from .reader import derive as derive
 from .samplers import exact_posterior as exact_posterior
 from .samplers import reference_gibbs as reference_gibbs
 from .samplers import sample_alpha as sample_alpha

@@ -45,6 +45,7 @@ from dpmath.proof.terms.constructors import (
     Ne,
     Product,
     Sum,
+    SumOverCounts,
     SumOverPartitions,
     blocks,
     cases,
@@ -74,11 +75,14 @@ from dpmath.proof.terms.functions import AF, Beta, binomial, falling, multigamma
 from dpmath.theory.axioms import quad
 from dpmath.theory.bell import bell
 from dpmath.theory.concentration import gamma_density
+from dpmath.theory.counts import poisson
 from dpmath.theory.dirichlet import beta_density, dirichlet
 from dpmath.theory.ewens import crp
 from dpmath.theory.gaussian import normal, outer, wishart, xbar
+from dpmath.theory.laws import KL, Cov, E, Var, binomial_pmf, entropy, multinomial, negative_binomial
 from dpmath.theory.normal_wishart import G0, S_q, mu_c
 from dpmath.theory.normal_wishart_predictive import S_b, student_t
+from dpmath.theory.parametrisations import inverse_gamma, inverse_wishart
 from dpmath.theory.stirling import stirling1, stirling2
 from dpmath.theory.symbols import (
     Lam,
@@ -115,9 +119,12 @@ from dpmath.theory.symbols import (
 __all__ = [
     "AF",
     "G0",
+    "KL",
     "Always",
     "Beta",
+    "Cov",
     "Derivative",
+    "E",
     "Eq",
     "ForAll",
     "Gamma",
@@ -131,9 +138,12 @@ __all__ = [
     "Product",
     "S",
     "S_b",
-    "S_q", "Sigma",
+    "S_q",
+    "Sigma",
     "Sum",
+    "SumOverCounts",
     "SumOverPartitions",
+    "Var",
     "a",
     "alpha",
     "b",
@@ -141,6 +151,7 @@ __all__ = [
     "beta",
     "beta_density",
     "binomial",
+    "binomial_pmf",
     "blocks",
     "c",
     "cases",
@@ -151,6 +162,7 @@ __all__ = [
     "digamma",
     "dirichlet",
     "empty",
+    "entropy",
     "eta",
     "exp",
     "factorial",
@@ -161,6 +173,8 @@ __all__ = [
     "identity",
     "indicator",
     "integer",
+    "inverse_gamma",
+    "inverse_wishart",
     "is_positive_definite",
     "items",
     "j",
@@ -174,7 +188,9 @@ __all__ = [
     "mu0",
     "mu_c",
     "multigamma",
+    "multinomial",
     "n",
+    "negative_binomial",
     "normal",
     "nu",
     "oo",
@@ -182,6 +198,7 @@ __all__ = [
     "outer",
     "partition",
     "pi",
+    "poisson",
     "positive",
     "positive_definite",
     "quad",
@@ -202,4 +219,4 @@ __all__ = [
     "x_new",
     "xbar",
     "zeros",
-]  # fmt: skip
+]

@@ -5,10 +5,13 @@ from .results import cited as cited
 from .results import define as define
 from .results import result as result
 from .tactics.citations import argument as argument
+from .tactics.citations import change_of_variable as change_of_variable
+from .tactics.citations import linearity as linearity
 from .tactics.citations import reverse as reverse
 from .tactics.citations import single_out as single_out
 from .tactics.citations import split_after as split_after
 from .tactics.citations import swap as swap
+from .tactics.citations import under_integral as under_integral
 from .tactics.proofs import Proof as Proof
 from .terms.definitions import Abbreviation as Abbreviation
 from .terms.definitions import Recursion as Recursion

@@ -7,6 +7,8 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
+from dpmath.proof.tactics.explaining import explained
+from dpmath.proof.tactics.proofs import Lemma, Proof
 from dpmath.proof.terms import INTEGER, Symbol, Term
 from dpmath.proof.typeset import lines
 from dpmath.proof.typeset.conditions import relations
@@ -45,7 +47,7 @@ def conditions_markdown(result: Result) -> str:
 
 def proof_markdown(result: Result, width: float | None = None, cite: Cite | None = None) -> str:
     """A result's derivation, one step a line. `cite` gives the Markdown that refers to another result."""
-    return "\n\n".join(_proof(partial(Markdown, width=width or inf), result, cite))
+    return "\n\n".join(_proof(partial(Markdown, width=width or inf), result.chains, cite))
 
 
 def step_count(result: Result) -> int:
@@ -61,6 +63,16 @@ def result_markdown(result: Result) -> str:
 def result_text(result: Result) -> str:
     """A result with its status and derivation, for a terminal."""
     return _result(Terminal, result)
+
+
+def steps_markdown(proof: Proof) -> str:
+    """A proof, after the lemmas that were proved for it, for Jupyter."""
+    return Markdown([]).blocks(_with_lemmas(Markdown, proof))
+
+
+def steps_text(proof: Proof) -> str:
+    """A proof, after the lemmas that were proved for it, for a terminal."""
+    return Terminal([]).blocks(_with_lemmas(Terminal, proof))
 
 
 def verdict_markdown(verdict: Verdict) -> str:
@@ -137,7 +149,7 @@ def _statement(style: Style, claims: Sequence[Claim]) -> Iterator[str]:
 
 def _reason(style: Style, step: Step, cite: Cite | None = None) -> list[str]:
     variables = _listed(style.inline(style.printer.show(symbol).text) for symbol in step.in_)
-    refer = cite or (lambda result: style.code(result.id))
+    refer = cite or (lambda result: "the lemma" if isinstance(result, Lemma) else style.code(result.id))
     cited = _listed(dict.fromkeys(refer(r.cites) if r.cites else style.literal(r.name) for r in step.by))
     return [
         style.prose(step.why),
@@ -147,10 +159,10 @@ def _reason(style: Style, step: Step, cite: Cite | None = None) -> list[str]:
 
 
 def _proof(
-    styled: Styled, result: Result, cite: Cite | None = None, wrong: int | None = None
+    styled: Styled, chains: Iterable[Chain], cite: Cite | None = None, wrong: int | None = None
 ) -> Iterator[str]:
     number = 0
-    for chain in result.chains:
+    for chain in chains:
         style = styled(_chain_terms(chain))
         shown: dict[Term, Term] = {}
         if chain.title:
@@ -164,6 +176,16 @@ def _proof(
             yield style.paragraph(style.strong(label), *_reason(style, step, cite))
             term = shown.get(step.term, step.term)
             yield style.line(style.printer.show(term), _sign(style.printer, step.in_))
+
+
+def _with_lemmas(styled: Styled, proof: Proof) -> Iterator[str]:
+    for lemma in dict.fromkeys(each for each in proof.cited if isinstance(each, Lemma)):
+        style = styled(_terms([lemma.proof.claim]))
+        yield style.paragraph(style.strong("A lemma."))
+        yield from _statement(style, [lemma.proof.claim])
+        yield from _with_lemmas(styled, explained(lemma.proof))
+        yield style.paragraph(style.strong("That proves the lemma."))
+    yield from _proof(styled, proof.chains())
 
 
 def _result(styled: Styled, result: Result) -> str:
@@ -183,7 +205,7 @@ def _result(styled: Styled, result: Result) -> str:
             *_statement(style, result.equations),
             style.prose(result.text),
             result.source and style.paragraph("Source:", style.prose(result.source)),
-            *_proof(styled, result, wrong=verdict.failed_step),
+            *_proof(styled, result.chains, wrong=verdict.failed_step),
             *_findings(styled(_terms([verdict.claim] if verdict.claim else [])), verdict),
             uses and style.paragraph(f"It uses {uses}."),
         ]

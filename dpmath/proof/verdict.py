@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dpmath.proof.evaluator import Counterexample
     from dpmath.proof.kernel.claims import Claim
+    from dpmath.proof.tactics.proofs import Proof, Step
+    from dpmath.proof.terms import Term
 
 
 class Status(StrEnum):
@@ -51,6 +55,10 @@ class Verdict:
         The steps on which the numerical opinion could not be had.
     claim
         What was checked or, if a step failed, that step.
+    result
+        From `derive`, the answer.
+    proof
+        For a proved claim, the steps. Display it to read them.
     """
 
     status: Status
@@ -61,6 +69,8 @@ class Verdict:
     rests_on: tuple[str, ...] = ()
     unevaluated: tuple[int, ...] = ()
     claim: Claim | None = None
+    result: Term | None = None
+    proof: Steps | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == Status.PROVED
@@ -78,6 +88,33 @@ class Verdict:
         from dpmath.proof.display import verdict_markdown
 
         return verdict_markdown(self)
+
+
+class Steps:
+    """The steps of a proof. One that the search `found` is spelt out when it is first looked at."""
+
+    def __init__(self, proof: Proof, found: bool) -> None:
+        self._proof, self._found = proof, found
+
+    @cached_property
+    def derivation(self) -> Proof:
+        from dpmath.proof.tactics.explaining import explained
+
+        return explained(self._proof) if self._found else self._proof
+
+    def __iter__(self) -> Iterator[Step]:
+        """Each step, with its `term` and `why`, through all the cases."""
+        return (step for chain in self.derivation.chains() for step in chain.steps)
+
+    def __repr__(self) -> str:
+        from dpmath.proof.display import steps_text
+
+        return steps_text(self.derivation)
+
+    def _repr_markdown_(self) -> str:
+        from dpmath.proof.display import steps_markdown
+
+        return steps_markdown(self.derivation)
 
 
 class CheckerBug(AssertionError):

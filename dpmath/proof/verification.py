@@ -13,7 +13,7 @@ from dpmath.proof.kernel.theorems import Theorem
 from dpmath.proof.tactics.citations import argument
 from dpmath.proof.tactics.proofs import Proof
 from dpmath.proof.tactics.reasons import explain
-from dpmath.proof.verdict import CheckerBug, Status, Verdict
+from dpmath.proof.verdict import CheckerBug, Status, Steps, Verdict
 
 NO_WITNESS = "no values were found that meet the conditions, which may contradict each other"
 
@@ -33,14 +33,42 @@ def by_evaluation(claim: Claim, reason: str) -> Verdict:
 
 
 def judge(proof: Proof, theorem: Theorem, cited: Mapping[str, Verdict]) -> Verdict:
-    """The verdict on a proof, given its theorem and the verdicts on what it cites."""
-    for gap in theorem.gaps:
-        if isinstance(gap.reason, Ambiguous):
-            return Verdict(Status.UNDECIDED, reason=str(gap), claim=theorem.claim)
+    """The verdict on an author's proof, given its theorem and the verdicts on what it cites."""
+    if (ambiguous := _if_ambiguous(theorem)) is not None:
+        return ambiguous
     verdict = _with_second_opinion(proof, theorem.gaps, cited)
     if verdict and not (theorem.holds and theorem.claim == verdict.claim):
         verdict = by_evaluation(theorem.claim, "it uses a result that is not proved")
-    return replace(verdict, rests_on=tuple(sorted(axiom.name for axiom in theorem.axioms)))
+    return replace(verdict, rests_on=_axioms(theorem), proof=Steps(proof, found=False) if verdict else None)
+
+
+def judge_found(proof: Proof, theorem: Theorem) -> Verdict:
+    """The verdict on a proof that the search found. Of that, only the claim is evaluated."""
+    claim = theorem.claim
+    if not theorem.holds:
+        ambiguous = _if_ambiguous(theorem)
+        return by_evaluation(claim, "no proof was found") if ambiguous is None else ambiguous
+    if not has_witness(claim.given):
+        return by_evaluation(claim, NO_WITNESS)
+    scope = _confirmed(opinion_on(claim, SECOND_OPINION), claim).scope
+    return Verdict(
+        Status.PROVED, scope, rests_on=_axioms(theorem), claim=claim, proof=Steps(proof, found=True)
+    )
+
+
+def _if_ambiguous(theorem: Theorem) -> Verdict | None:
+    reason = next((str(gap) for gap in theorem.gaps if isinstance(gap.reason, Ambiguous)), None)
+    return None if reason is None else Verdict(Status.UNDECIDED, reason=reason, claim=theorem.claim)
+
+
+def _axioms(theorem: Theorem) -> tuple[str, ...]:
+    return tuple(sorted(axiom.name for axiom in theorem.axioms))
+
+
+def _confirmed(opinion: Opinion, proved: Claim) -> Opinion:
+    if opinion.outcome == "differ":
+        raise CheckerBug(f"The rules proved {proved.lhs} = {proved.rhs}, but {opinion.counterexample}")
+    return opinion
 
 
 def _described(gap: Gap, proof: Proof) -> str:
@@ -65,9 +93,7 @@ def _with_second_opinion(proof: Proof, gaps: Sequence[Gap], cited: Mapping[str, 
     else:
         only_step = len(steps) == 1 and steps[0][0] == proof.claim
         whole = steps[0][1] if only_step else opinion_on(proof.claim, SECOND_OPINION)
-        if whole.outcome == "differ":
-            raise CheckerBug(f"The rules proved {proof.start} = {proof.goal}, but {whole.counterexample}")
-        verdict = Verdict(Status.PROVED, whole.scope, claim=proof.claim)
+        verdict = Verdict(Status.PROVED, _confirmed(whole, proof.claim).scope, claim=proof.claim)
     for number, (step, opinion) in enumerate(steps, start=1):
         if opinion.outcome == "differ":
             if (

@@ -2,5 +2,6 @@
 
 from dpmath.reader.checking import check
 from dpmath.reader.derivation import Derivation
+from dpmath.reader.deriving import derive
 
-__all__ = ["Derivation", "check"]
+__all__ = ["Derivation", "check", "derive"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,13 +16,12 @@ from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.kernel.rewriting import NO_ALGEBRA
 from dpmath.proof.tactics.proofs import Proof, as_variables
 from dpmath.proof.tactics.reasons import explain
-from dpmath.proof.tactics.search import attempts
 from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, shape
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
-from dpmath.proof.verification import by_evaluation, judge, opinion_on
-from dpmath.reader.library import library
+from dpmath.proof.verification import by_evaluation, judge_found, opinion_on
+from dpmath.reader.library import search
 
 TIMEOUT = 60.0
 WORK_FOR_ALGEBRA, WORK_FOR_SEARCH = 20_000, 40_000
@@ -109,16 +108,20 @@ def claim_of(left: Term, right: Term, given: Iterable[Term], in_: tuple[Symbol, 
 
 
 def verdict_on(claim: Claim, timeout: float) -> Verdict:
+    return replace(within_limits(lambda: _decide(claim), timeout), claim=claim)
+
+
+def within_limits(decide: Callable[[], Verdict], timeout: float) -> Verdict:
     try:
         with time_limit(timeout * WORKING_SHARE):
-            return _decide(claim)
+            return decide()
     except OutOfTime:
         reason = f"it ran out of time after {timeout:g} s; try smaller steps or a longer timeout"
     except RecursionError:
         reason = "the formula is nested too deeply"
     except CheckerBug as conflict:
         reason = f"the rules and the evaluation disagree, which is a fault in dpmath. {conflict}"
-    return Verdict(Status.UNDECIDED, reason=reason, claim=claim)
+    return Verdict(Status.UNDECIDED, reason=reason)
 
 
 def _decide(claim: Claim) -> Verdict:
@@ -129,12 +132,12 @@ def _decide(claim: Claim) -> Verdict:
         settled = not theorem.gaps or isinstance(theorem.gaps[0].reason, Ambiguous)
         reason = "" if settled else explain(theorem.gaps[0])
     if not reason:
-        return judge(proof, theorem, {})
+        return judge_found(proof, theorem)
     # Only a difference that is certain makes the search needless.
     quick = opinion_on(claim, SECOND_OPINION).counterexample
     if not (quick and not has_integrals(claim.lhs - claim.rhs)):
         with suppress(OutOfWork, RecursionError, Unproved), budget(WORK_FOR_SEARCH):
-            for proof in attempts(claim, library()):
+            for proof in search().attempts(claim):
                 if (theorem := proof.theorem()).holds:
-                    return replace(judge(proof, theorem, {}), unevaluated=())
+                    return judge_found(proof, theorem)
     return by_evaluation(claim, NOT_FOUND if reason == NO_ALGEBRA else reason)

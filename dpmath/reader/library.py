@@ -1,15 +1,21 @@
-"""What the search may cite: the book's results, and how to recognise the standard integrals."""
+"""What the search may use: the tactics, and the book's results."""
 
 from dataclasses import replace
 from functools import cache
 
 from dpmath.proof.tactics import suggestions
 from dpmath.proof.tactics.citations import Fact
+from dpmath.proof.tactics.search import Search
 from dpmath.theory import axioms, results, rising
 
 
 @cache
-def library() -> list[Fact]:
+def search() -> Search:
+    """The search, with every tactic. A new one is listed here."""
+    return Search(results, tactics=[], bridges=[], facts=_facts())
+
+
+def _facts() -> list[Fact]:
     """The book's equations that are about one sum, integral, determinant or function."""
     suggesters = {
         axioms.gamma_integral: suggestions.gamma,

@@ -5,7 +5,7 @@ the Dirichlet process, and each is still evaluated numerically.
 """
 
 from dpmath.proof import Abbreviation, axiom, define
-from dpmath.proof.terms import INFINITY, PARTITION, PI, REAL
+from dpmath.proof.terms import INFINITY, INTEGER, PARTITION, PI, REAL
 from dpmath.proof.terms.constructors import (
     ForAll,
     Gamma,
@@ -15,10 +15,12 @@ from dpmath.proof.terms.constructors import (
     IntegralOverSpace,
     Product,
     Sum,
+    SumOverCounts,
     SumOverPartitions,
     blocks,
     det,
     exp,
+    factorial,
     function_sort,
     join,
     open_block,
@@ -35,6 +37,7 @@ from dpmath.theory.symbols import (
     family,
     i,
     j,
+    k,
     matrix,
     mu,
     n,
@@ -49,7 +52,7 @@ from dpmath.theory.symbols import (
 
 _f = symbol("f", function_sort([PARTITION], REAL))
 _u, _v, _A, _M = vector("u"), vector("v"), positive_definite("A"), matrix("M")
-_g, _a = family("g"), family("a")
+_g, _a, _m = family("g"), family("a"), family("m", of=INTEGER)
 
 quad = Abbreviation("quad", (_v, _M), _v.T * _M * _v, tex=r"#1^{\top} #2 #1")
 
@@ -93,6 +96,20 @@ wishart_integral = axiom(
     2 ** (nu * d / 2) * det(S) ** (nu / 2) * multigamma(nu / 2, d),
     title="The Wishart integral",
     text="The Gamma integral for positive definite matrices.",
+)
+exponential_series = axiom(
+    "axiom.exponential",
+    Sum(k, 0, INFINITY, t**k / factorial(k)),
+    exp(t),
+    title="The exponential series",
+    text="It converges for every real $t$.",
+)
+multinomial_theorem = axiom(
+    "axiom.multinomial",
+    SumOverCounts(_m, r, n, factorial(n) * Product(i, 1, r, _g[i] ** _m[i] / factorial(_m[i]))),
+    Sum(i, 1, r, _g[i]) ** n,
+    title="The multinomial theorem",
+    text="The sum runs over all $r$ whole numbers, none negative, that add up to $n$.",
 )
 determinant_lemma = axiom(
     "axiom.determinant",

@@ -27,6 +27,7 @@ def test_few_results_may_fall_short_of_proved():
 def test_the_axioms_are_these():
     assert {id.removeprefix("axiom.") for id, each in dp.results.items() if each.kind == "axiom"} == {
         "gamma", "beta", "dirichlet", "gaussian", "wishart", "determinant", "next_item",
+        "exponential", "multinomial",
     }  # fmt: skip
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import combinations_with_replacement
 from typing import Any
 
 from dpmath.proof.evaluator import arithmetic, partitions
@@ -172,6 +175,8 @@ class Interpreter:
     def _fold(self, term: Binder, scope: Scope) -> Value:
         if term.domain.op == "partitions":
             return self._sum_over_partitions(term, scope)
+        if term.domain.op == "counts":
+            return self._sum_over_counts(term, scope)
         if term.domain.args[1] == INFINITY:
             from dpmath.proof.evaluator.series import endless
 
@@ -185,6 +190,15 @@ class Interpreter:
         if total is None:
             return arithmetic.zeros(*self.shape(term.sort, scope)) if term.op == "sum" else 1
         return total
+
+    def _sum_over_counts(self, term: Binder, scope: Scope) -> Value:
+        cells, total = (whole(self.value(each, scope)) for each in term.domain.args)
+        if cells < 1 or total < 0:
+            raise Undefined(f"{total} cannot be dealt into {cells} cells")
+        self.require(4 * cells * math.comb(total + cells - 1, total))
+        deals = map(Counter, combinations_with_replacement(range(1, cells + 1), total))
+        families = (Family(lambda index, deal=deal: deal[index[0]]) for deal in deals)  # type: ignore[misc]
+        return self.operations["add"](*(self.body(term, scope, each) for each in families))
 
     def _sum_over_partitions(self, term: Binder, scope: Scope) -> Value:
         items = whole(self.value(term.domain.args[0], scope))

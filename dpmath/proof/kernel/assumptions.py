@@ -4,7 +4,7 @@ ASSUMPTIONS: dict[str, list[str]] = {
     "Numbers": [
         "The real numbers are an ordered field, and no integer lies between $n$ and $n + 1$.",
         r"$e^{a+b} = e^a e^b > 0$. For $b > 0$, $b^x = e^{x \log b}$, and $\log$ turns products into sums "
-        r"and has the sign of $b - 1$. Whole powers multiply as usual, $0^0 = 1$, and $0^x = 0$ for $x > 0$.",
+        r"and increases. Whole powers multiply as usual, $0^0 = 1$, and $0^x = 0$ for $x > 0$.",
         r"$|x|$ is $x$ or $-x$, whichever is not negative. $3 < \pi < 4$.",
         r"For $x > 0$: $\Gamma(x) > 0$, $\Gamma(x+1) = x\,\Gamma(x)$ and $\psi(x+1) = \psi(x) + 1/x$. "
         r"Also $\Gamma(1) = 1$, $\Gamma(1/2) = \sqrt{\pi}$ and $n! = \Gamma(n+1)$.",
@@ -32,6 +32,16 @@ ASSUMPTIONS: dict[str, list[str]] = {
         "A constant other than zero may be taken out, and parts of one sign may be integrated apart.",
         "The terms of a series may be renumbered. An abstract space has positive measure, and the unknown "
         "functions on it are measurable.",
+        "A range or an interval may be cut in two. A linear combination of convergent integrals, or of "
+        "series, is the integral of that combination. A matrix is integrated entry by entry.",
+        "Tonelli's theorem: sums and integrals of what is not negative may be swapped. Every measure is "
+        r"$\sigma$-finite.",
+        r"Substitution: $\int f(x)\,dx = \int f(\varphi(u))\,|\varphi'(u)|\,du$, if the slope of $\varphi$ "
+        "keeps one sign and it maps one interval onto the other.",
+        r"If $h \ge 0$ and $\int h\,e^{\theta T}$ is finite on an open interval of $\theta$, its $n$th "
+        r"derivative there is $\int T^n h\,e^{\theta T}$.",
+        "A strict inequality between differentiable sides holds near a point where it holds. So does the "
+        "positive definiteness of a symmetric matrix.",
         "An integral has the sign of its integrand, if that keeps one sign. No integral is taken to "
         "converge until an axiom, a result or a stated condition says so.",
     ],

@@ -13,6 +13,7 @@ from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Matrix
 from dpmath.proof.kernel.algebra.polynomials import Poly, divide
 from dpmath.proof.kernel.algebra.scalars import Scalar
+from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, negation
@@ -90,10 +91,9 @@ def _same_parts(ctx: Context, left: Term, right: Term, splits: int) -> bool:
     if (left.op, left.label, len(left.args)) != (right.op, right.label, len(right.args)) or not left.args:
         return False
     if isinstance(left, Binder) and isinstance(right, Binder):
-        # A slope depends on nearby values too, where this context's assumptions may not hold.
-        if left.op == "derivative" or left.var.sort != right.var.sort:
+        if left.var.sort != right.var.sort:
             return False
-        var, inner, body = ctx.enter(left)
+        var, inner, body = neighbourhoods.enter(ctx, left)
         same_domain = left.domain == right.domain or _same_parts(ctx, left.domain, right.domain, splits)
         return same_domain and equal(inner, body, body_at(right, var), splits)
     return all(equal(ctx, a, b, splits) for a, b in zip(left.args, right.args, strict=True))

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.logic import negation
-from dpmath.proof.terms import INTEGER, PARTITION, Number, Symbol, Term, condition
-from dpmath.proof.terms.constructors import blocks, empty, join, open_block
+from dpmath.proof.terms import INTEGER, PARTITION, Binder, Number, Symbol, Term, condition
+from dpmath.proof.terms.constructors import blocks, empty, join, open_block, tr
 from dpmath.proof.terms.definitions import is_index
+from dpmath.proof.terms.expectations import is_labelled
 from dpmath.proof.terms.sealed import Sealed
 
 
@@ -48,6 +49,26 @@ class Cases(Sealed):
     def covering(self) -> list[Term]:
         """What must hold for the goals to cover every case."""
         return [self.test | negation(self.test)]
+
+
+@dataclass(frozen=True)
+class Probe(Sealed):
+    """That ∫ M = R, for matrices, follows from ∫ tr(BᵀM) = tr(BᵀR) for every B: take one entry at a time."""
+
+    subject: Symbol
+    covering: tuple[Term, ...] = ()
+
+    def goals(self, goal: Goal) -> list[Goal]:
+        probe, claim, integral = self.subject, goal.claim, goal.claim.lhs
+        while is_labelled(integral):
+            (integral,) = integral.args
+        if claim.in_ or not (isinstance(integral, Binder) and integral.op in ("sum", "integral")):
+            raise ValueError("Only an equation whose left side is an integral or a sum can be probed")
+        taken = {*claim.symbols, integral.var}.union(*(each.fixed for each in goal.premises))
+        if not isinstance(probe, Symbol) or probe.sort != integral.sort or probe in taken:
+            raise ValueError(f"The probe must be a new symbol for a {integral.sort}, and {probe} is not")
+        lhs = Binder(integral.op, integral.var, integral.domain, tr(probe.T * integral.body))
+        return [replace(goal, claim=replace(claim, lhs=lhs, rhs=tr(probe.T * claim.rhs)))]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from itertools import count
 
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.kernel.goals import Cases, Goal, Induction
+from dpmath.proof.kernel.goals import Cases, Goal, Induction, Probe
 from dpmath.proof.kernel.normal.integrals import (
     has_integrals,
     open_integrals,
@@ -21,6 +21,7 @@ from dpmath.proof.kernel.rewriting import require_step, rewritings
 from dpmath.proof.kernel.rules import RULES, Instance, Rule
 from dpmath.proof.kernel.ties import require_free_to_vary, tied_to
 from dpmath.proof.terms import Symbol, Term
+from dpmath.proof.terms.constructors import converges
 from dpmath.proof.terms.sealed import Sealed
 
 
@@ -47,9 +48,9 @@ class Chain(Sealed):
 
 @dataclass(frozen=True)
 class Split(Sealed):
-    """An argument for each of the goals that a case split or an induction leaves."""
+    """An argument for each of the goals that a case split, an induction or a probe leaves."""
 
-    how: Cases | Induction
+    how: Cases | Induction | Probe
     parts: tuple[Chain | Split, ...]
 
 
@@ -79,7 +80,7 @@ def _gaps(ctx: Context, goal: Goal, argument: Chain | Split, numbers: Iterator[i
         yield Gap(None, Unproved("the claim uses a variable of the checker's own"))
     elif type(argument) is Chain:
         yield from _gaps_in_chain(ctx, goal, argument, numbers)
-    elif type(argument) is Split and type(argument.how) in (Cases, Induction):
+    elif type(argument) is Split and type(argument.how) in (Cases, Induction, Probe):
         for condition in argument.how.covering:
             if has_integrals(condition) or not ctx.holds(condition):
                 yield Gap(None, Unproved("the cases were not shown to cover everything:", condition))
@@ -103,22 +104,43 @@ def _gaps_in_chain(ctx: Context, goal: Goal, chain: Chain, numbers: Iterator[int
     varying = tuple(tied_to(ctx, claim.in_))  # after the notes, which may bring a tie to light
     ctx = with_hints(ctx, chain.hints)
     lines = [claim.lhs, *(step.term for step in chain.steps)]
-    for before, step, number in zip(lines, chain.steps, numbers, strict=False):
+    number = [next(numbers) for _ in chain.steps]
+
+    def failure(place: int, ctx: Context) -> Unproved | None:
+        step = chain.steps[place]
         try:
             _require_admissible(ctx, goal, step)
             if step.in_ and not (claim.in_ and set(claim.in_) <= set(step.in_)):
                 raise Unproved("a ∝ step loses a factor that the claim needs")
-            require_step(ctx, before, step.term, step.by, (*step.in_, *varying) if step.in_ else ())
+            require_step(ctx, lines[place], step.term, step.by, (*step.in_, *varying) if step.in_ else ())
         except Unproved as reason:
-            yield Gap(number, reason)
+            return reason
+        return None
+
+    failures = [failure(place, ctx) for place in range(len(chain.steps))]
+    # A step makes both its lines defined or neither. So a value spreads from one line that is shown to
+    # have one, and a step that needs its integrals to converge is tried again when that reaches it.
+    anchor = next((place for place in reversed(range(len(lines))) if _has_value(ctx, lines[place])), None)
+    if anchor is not None:
+        backwards = [(place, lines[place + 1]) for place in reversed(range(anchor))]
+        for sweep in (backwards, list(enumerate(lines[:-1]))[anchor:]):
+            for place, defined in sweep:
+                if failures[place] and has_integrals(defined):
+                    failures[place] = failure(place, ctx.assume(converges(defined)))
+                if failures[place]:
+                    break
+    yield from (Gap(number[place], reason) for place, reason in enumerate(failures) if reason)
     if lines[-1] != claim.rhs:
         yield Gap(None, Unproved("the derivation stops short of", claim.rhs))
-    # The steps make all lines defined or none. So one of them must be shown to be.
-    for line in reversed(lines):
-        with suppress(Unproved):
-            ctx.require_defined(line)
-            return
-    yield Gap(None, Unproved("no line was shown to have a value", about=(ctx, claim.lhs)))
+    if anchor is None:
+        yield Gap(None, Unproved("no line was shown to have a value", about=(ctx, claim.lhs)))
+
+
+def _has_value(ctx: Context, line: Term) -> bool:
+    with suppress(Unproved):
+        ctx.require_defined(line)
+        return True
+    return False
 
 
 def with_hints(ctx: Context, hints: tuple[Term, ...]) -> Context:

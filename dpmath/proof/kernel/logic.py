@@ -59,6 +59,9 @@ def membership(domain: Term, value: Term) -> list[Term]:
         case "simplex", [count]:
             i = Symbol("i", INTEGER)
             return [ForAll(i, 1, count, value[i] > 0), Eq(Sum(i, 1, count, value[i]), 1)]
+        case "counts", [cells, total]:
+            i = Symbol("i", INTEGER)
+            return [ForAll(i, 1, cells, value[i] >= 0), Eq(Sum(i, 1, cells, value[i]), total)]
     return []
 
 
@@ -73,4 +76,6 @@ def inhabitation(domain: Term) -> list[Term]:
             return [count >= 0]
         case "simplex", [count]:
             return [count >= 1]
+        case "counts", [cells, total]:
+            return [cells >= 1, total >= 0]
     return []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import equal, proportional
 from dpmath.proof.kernel.failure import Unproved
@@ -17,7 +18,7 @@ NO_ALGEBRA = "algebra does not turn one side into the other"
 
 
 class _Pass:
-    """One sweep of a rule over a term, innermost parts first: everywhere, or only at its n-th chance."""
+    """One sweep of a rule over a term and its parts: everywhere, or only at its n-th chance."""
 
     def __init__(self, rule: Rule, only: int | None = None) -> None:
         self.rule, self.only = rule, only
@@ -25,7 +26,12 @@ class _Pass:
         self.failures: list[Unproved] = []
 
     def over(self, ctx: Context, term: Term, scope: Scope) -> Term:
-        term = self._over_parts(ctx, term, scope)
+        if not self.rule.outermost:
+            return self._at(ctx, self._over_parts(ctx, term, scope), scope)
+        rewritten = self._at(ctx, term, scope)
+        return self._over_parts(ctx, term, scope) if rewritten is term else rewritten
+
+    def _at(self, ctx: Context, term: Term, scope: Scope) -> Term:
         try:
             rewritten = self.rule.rewrite(ctx, term, scope)
         except Unproved as failure:
@@ -37,11 +43,9 @@ class _Pass:
         return rewritten if self.only in (None, self.chances) else term
 
     def _over_parts(self, ctx: Context, term: Term, scope: Scope) -> Term:
-        if term.op == "derivative":  # equality at one point does not carry over to slopes
-            return term
         try:
             if isinstance(term, Binder):
-                var, inner, body = ctx.enter(term)
+                var, inner, body = neighbourhoods.enter(ctx, term)
                 earlier = len(self.failures)
                 rewritten = self.over(inner, body, {**scope, term.var: var})
                 self.failures[earlier:] = [in_own_words(f, var, term) for f in self.failures[earlier:]]

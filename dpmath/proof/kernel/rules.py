@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeGuard
 
+from dpmath.proof.kernel import analysis
 from dpmath.proof.kernel.claims import equations
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import constant_ratio, equal
@@ -16,9 +17,10 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.goals import Premise
 from dpmath.proof.kernel.logic import is_infinite
 from dpmath.proof.kernel.normal.forms import check_arguments
-from dpmath.proof.kernel.normal.integrals import require_convergence, require_true
+from dpmath.proof.kernel.normal.integrals import is_integral, require_convergence, require_true
 from dpmath.proof.kernel.normal.sums import combined, over, require_range
-from dpmath.proof.terms import INTEGER, Apply, Binder, Symbol, Term
+from dpmath.proof.terms import INTEGER, REAL, Apply, Binder, Symbol, Term
+from dpmath.proof.terms.constructors import Integral
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion, unfolded
 from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import body_at, substitute
@@ -31,6 +33,7 @@ Guess = Callable[[Context, Term, Scope], Iterable[Mapping[Symbol, Term]]]
 
 class Rule(Sealed):
     name: str
+    outermost = False  # whether it is tried on a term before its parts
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
         """A term equal to `term` here. None if the rule is not about it; `Unproved` if a condition fails."""
@@ -151,20 +154,31 @@ class SingleOut(Rule):
 
 @dataclass(frozen=True)
 class SplitAfter(Rule):
-    """Cut a sum or product in two, after the term at `index`."""
+    """Cut a sum, series or product in two after the term at `index`, or an integral at that point."""
 
     index: Term
     name = "cutting the range in two"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
         index = substitute(self.index, scope)
-        if not (_is_plain_range(term) and index.sort == INTEGER):
+        if (
+            not isinstance(term, Binder)
+            or len(term.domain.args) != 2
+            or not term.var.sort.accepts(index.sort)
+        ):
             return None
         lo, hi = term.domain.args
-        if not ctx.holds((index >= lo - 1) & (index <= hi)):
+        if term.op == "integral" and ctx.contains(term.domain, index):
+            ctx.require_defined(body_at(term, index))
+            parts = [Integral(term.var, *ends, term.body) for ends in ((lo, index), (index, hi))]
+        elif (term.op == "sum" and is_infinite(term.domain) and ctx.holds(index >= lo - 1)) or (
+            _is_plain_range(term) and ctx.holds((index >= lo - 1) & (index <= hi))
+        ):
+            parts = [over(term, lo, index), over(term, index + 1, hi)]
+        else:
             return None
         ctx.require_defined(index)
-        return combined(term, [over(term, lo, index), over(term, index + 1, hi)])
+        return combined(term, parts)
 
 
 @dataclass(frozen=True)
@@ -181,21 +195,72 @@ class Reverse(Rule):
 
 @dataclass(frozen=True)
 class Swap(Rule):
-    name = "swapping two finite sums"
+    """Swap two finite sums or products, or any two sums and integrals of what is not negative."""
+
+    name = "swapping the order"
 
     def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
-        if not (isinstance(term, Binder) and isinstance(term.body, Binder)) or term.op != term.body.op:
+        if not (isinstance(term, Binder) and isinstance(term.body, Binder)):
+            return None
+        kinds, endless = {term.op, term.body.op}, is_integral(term) or is_integral(term.body)
+        if not (kinds <= {"sum", "integral"} or (kinds == {"product"} and not endless)):
             return None
         outer, inside, inner = ctx.enter(term)
         assert isinstance(inner, Binder)
-        domains = term.domain, inner.domain
-        if term.op not in ("sum", "product") or any(map(is_infinite, domains)) or outer in inner.domain.free:
+        if outer in inner.domain.free or (endless and not term.sort.is_scalar):
             return None
-        for domain in domains:  # either may be empty, and then the other's limits would go unread
-            require_range(ctx, domain) if domain.op == "range" else ctx.require(domain.args[0] >= 0)
-            require_convergence(ctx, *domain.args)
         var, _, body = inside.enter(inner)
-        return Binder(term.op, var, inner.domain, Binder(term.op, outer, term.domain, body))
+        swapped = Binder(inner.op, var, inner.domain, Binder(term.op, outer, term.domain, body))
+        for each in (term, inner):  # either may be empty, and then the other's limits would go unread
+            require_convergence(ctx, *each.domain.args)
+            if not is_integral(each):
+                require_range(ctx, each.domain)
+        if endless:
+            analysis.require_tonelli(ctx, term, swapped)
+        return swapped
 
 
-RULES = (Instance, Unfold, SingleOut, SplitAfter, Reverse, Swap)
+@dataclass(frozen=True)
+class Linearity(Rule):
+    """Merge a linear combination of convergent integrals, or of series, into one."""
+
+    name = "linearity"
+    outermost = True
+
+    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
+        return analysis.merged(ctx, term)
+
+
+@dataclass(frozen=True)
+class Substitution(Rule):
+    """Change an integral's variable. `old` gives the old one from the new, and `new` the reverse."""
+
+    old: Term
+    new: Term
+    lo: Term
+    hi: Term
+    name = "a change of variable"
+
+    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
+        if not (isinstance(term, Binder) and term.op == "integral" and term.var.sort == REAL):
+            return None
+        old, new, lo, hi = (substitute(each, scope) for each in (self.old, self.new, self.lo, self.hi))
+        if not all(ctx.is_in_scope(each) for each in (old, new, lo, hi)):
+            return None
+        return analysis.substituted(ctx, term, Integral(term.var, lo, hi, 0).args[1], old, new)
+
+
+@dataclass(frozen=True)
+class UnderIntegral(Rule):
+    name = "differentiating under the integral or the series"
+    outermost = True
+
+    def rewrite(self, ctx: Context, term: Term, scope: Scope) -> Term | None:
+        return (
+            analysis.differentiated(ctx, term)
+            if isinstance(term, Binder) and term.op == "derivative"
+            else None
+        )
+
+
+RULES = (Instance, Unfold, SingleOut, SplitAfter, Reverse, Swap, Linearity, Substitution, UnderIntegral)

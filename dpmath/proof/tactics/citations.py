@@ -9,10 +9,23 @@ from weakref import WeakKeyDictionary
 
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.goals import Premise
-from dpmath.proof.kernel.rules import Instance, Reverse, Rule, Scope, SingleOut, SplitAfter, Swap, Unfold
+from dpmath.proof.kernel.rules import (
+    Instance,
+    Linearity,
+    Reverse,
+    Rule,
+    Scope,
+    SingleOut,
+    SplitAfter,
+    Substitution,
+    Swap,
+    UnderIntegral,
+    Unfold,
+)
 from dpmath.proof.kernel.theorems import Theorem
 from dpmath.proof.tactics.matching import guess, may_match
-from dpmath.proof.terms import Binder, Symbol, Term, TermLike, as_term
+from dpmath.proof.terms import REAL, Binder, Symbol, Term, TermLike, as_term
+from dpmath.proof.terms.constructors import function_sort
 from dpmath.proof.terms.definitions import Definition
 from dpmath.proof.terms.substitution import substitute
 
@@ -22,6 +35,9 @@ class Source(Protocol):
 
     @property
     def id(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
 
     @property
     def theorem(self) -> Theorem | None: ...
@@ -117,8 +133,20 @@ def single_out(index: TermLike) -> Move:
 
 
 def split_after(index: TermLike) -> Move:
-    """Cut a sum or product in two, after the term at `index`."""
+    """Cut a sum, series or product in two after the term at `index`, or an integral at that point."""
     return move(SplitAfter(as_term(index)))
 
 
+def change_of_variable(old: Term, new: Term, lo: TermLike, hi: TermLike) -> Move:
+    """Integrate from `lo` to `hi` by a new variable.
+
+    `old` is the `Lambda` that gives the old variable from the new, and `new` is its inverse.
+    """
+    for each in (old, new):
+        if not function_sort([REAL], REAL).accepts(each.sort):
+            raise TypeError(f"A change of variable needs functions such as Lambda(u, 2 * u), not {each}")
+    return move(Substitution(old, new, as_term(lo), as_term(hi)))
+
+
+linearity, under_integral = move(Linearity()), move(UnderIntegral())
 reverse, swap, argument = move(Reverse()), move(Swap()), Move("an argument in words", None)

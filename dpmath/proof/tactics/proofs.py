@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from dpmath.proof.kernel import judgement
 from dpmath.proof.kernel.claims import Claim
-from dpmath.proof.kernel.goals import Cases, Goal, Induction, Premise
+from dpmath.proof.kernel.goals import Cases, Goal, Induction, Premise, Probe
 from dpmath.proof.kernel.judgement import Gap
 from dpmath.proof.kernel.theorems import Theorem
 from dpmath.proof.tactics.citations import By, Citation, Fact, Source, as_citations, rules_of
@@ -30,6 +30,15 @@ class Step:
         return judgement.Step(self.term, rules_of(self.by), self.in_)
 
 
+def backwards(start: Term, steps: Sequence[Step]) -> list[Step]:
+    """The steps that lead back to `start` from where these end."""
+    lines = [start, *(step.term for step in steps)]
+    return [
+        replace(step, term=line, why=step.why and f"Read upwards: {step.why[0].lower()}{step.why[1:]}")
+        for step, line in reversed(list(zip(steps, lines, strict=False)))
+    ]
+
+
 def as_variables(in_: Term | Iterable[Term]) -> tuple[Symbol, ...]:
     variables = [as_term(each) for each in (in_ if isinstance(in_, Iterable) else [in_])]
     symbols = tuple(each for each in variables if isinstance(each, Symbol))
@@ -48,7 +57,7 @@ class Proof:
         self.claim, self.title, self.hypotheses = claim, title, hypotheses
         self.steps: list[Step] = []
         self.notes: list[Step] = []
-        self.split: Cases | Induction | None = None
+        self.split: Cases | Induction | Probe | None = None
         self.parts: tuple[Proof, ...] = ()
         self.block: Symbol | None = None
 
@@ -131,12 +140,18 @@ class Proof:
         later[0].block = None if counts else how.block
         return self.parts
 
+    def probe(self, matrix: Symbol) -> Proof:
+        """For an integral of vectors or matrices: the claim about its inner product with any `matrix`."""
+        (part,) = self._split(Probe(matrix))
+        part.title = f"{self.title}{', in' if self.title else 'In'} any direction ${latex(matrix)}$"
+        return part
+
     def _titled(self, title: str) -> str:
         if self.title:
             return f"{self.title}, {title}"
         return f"The step {title}" if title.startswith("from") else f"The case {title}"
 
-    def _split(self, how: Cases | Induction) -> tuple[Proof, ...]:
+    def _split(self, how: Cases | Induction | Probe) -> tuple[Proof, ...]:
         if self.steps or self.parts or self.notes:
             raise ValueError("Split a proof once, before its first step")
         goals = how.goals(Goal(self.claim, self.hypotheses))
@@ -159,6 +174,18 @@ class Proof:
         argument, lemmas = self.for_kernel()
         premises = (*(Premise(lemma.claim) for lemma in lemmas), *self.hypotheses)
         return judgement.gaps(Goal(self.claim, premises), argument)
+
+
+class Lemma:
+    """An equation that a tactic proves on the way, and then cites like one of the results."""
+
+    id = title = "a lemma"
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.theorem = proof, proof.theorem(self.id)
+
+    def at(self) -> Fact:
+        return Fact(self.id, Premise(self.proof.claim), self)
 
 
 Chain = Proof  # a case that is not split further

@@ -100,6 +100,12 @@ def SumOverPartitions(partition: Symbol, count: TermLike, body: TermLike) -> Ter
     return Binder("sum", _variable(partition, PARTITION), domain, as_term(body))
 
 
+def SumOverCounts(counts: Symbol, cells: TermLike, total: TermLike, body: TermLike) -> Term:
+    """The sum of `body` over every way of dealing `total` into `cells` counts. Any further count is 0."""
+    domain = Term("counts", (_whole(cells, "The number of cells"), _whole(total, "The total")), DOMAIN)
+    return Binder("sum", _variable(counts, function_sort([INTEGER], INTEGER)), domain, as_term(body))
+
+
 def Integral(variable: Symbol, lo: TermLike, hi: TermLike, body: TermLike) -> Term:
     """The integral of `body` over the open interval from `lo` to `hi`. Undefined if it diverges."""
     domain = Term("interval", (scalar(lo, "a limit"), scalar(hi, "a limit")), DOMAIN)
@@ -140,7 +146,9 @@ def Lambda(variable: Symbol, body: TermLike) -> Term:
 
 
 def ForAll(index: Symbol, lo: TermLike, hi: TermLike, body: Term) -> Term:
-    """The condition that `body` holds for each `index` from `lo` to `hi`."""
+    """The condition that `body` holds for each `index` from `lo` to `hi`, or each real strictly between."""
+    if index.sort == REAL:
+        return Binder("forall", _variable(index), Integral(index, lo, hi, 0).args[1], body)
     return Binder("forall", _variable(index, INTEGER), index_range(lo, hi), body)
 
 

@@ -4,7 +4,9 @@ from typing import Literal, TypeAlias
 
 Relation: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
 BinderOp: TypeAlias = Literal["sum", "product", "integral", "derivative", "lambda", "forall"]
-DomainOp: TypeAlias = Literal["range", "interval", "partitions", "simplex", "cone", "everywhere", "at"]
+DomainOp: TypeAlias = Literal[
+    "range", "interval", "partitions", "counts", "simplex", "cone", "everywhere", "at"
+]
 
 Op: TypeAlias = Literal[
     "number", "symbol", "pi", "infinity", "call", "apply", "cases",

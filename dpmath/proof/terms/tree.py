@@ -264,7 +264,7 @@ class Binder(Term):
             return self.var.sort
         if op == "product":
             scalar(self.body, "a factor of a Product")
-        finite = self.domain.op in ("range", "partitions") and INFINITY not in self.domain.args
+        finite = self.domain.op in ("range", "partitions", "counts") and INFINITY not in self.domain.args
         return self.body.sort if finite and self.body.sort == INTEGER else matrix_sort(*shape(self.body))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from dpmath.proof.terms import INTEGER, Binder, Term
+from dpmath.proof.terms.operators import DomainOp
 from dpmath.proof.typeset.pieces import Break, Level, Part, Piece, row
 
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ def show_sum(printer: Printer, term: Binder) -> Piece:
         below = row(
             var, f" {printer.signs['in']} ", printer.lowered(Piece(printer.signs["partitions"]), ends[0])
         )
+        return operator(printer, printer.limits(printer.signs[term.op], [below]), body)
+    if term.domain.op == "counts":
+        first, last = (printer.lowered(var, end) for end in (Piece("1"), ends[0]))
+        below = row(first, "+", printer.signs["dots"], "+", last, "=", ends[1])
         return operator(printer, printer.limits(printer.signs[term.op], [below]), body)
     skips = [row(var, f" {printer.signs['!=']} ", skip) for skip in ends[2:]]
     return operator(
@@ -79,7 +84,7 @@ def show_lambda(printer: Printer, term: Binder) -> Piece:
 
 
 FORMS: dict[str, Callable[..., Piece]] = {
-    **dict.fromkeys(("range", "partitions", "interval", "everywhere", "cone", "simplex", "at"), show_domain),
+    **dict.fromkeys(get_args(DomainOp), show_domain),
     "sum": show_sum,
     "product": show_sum,
     "integral": show_integral,

@@ -56,9 +56,15 @@ def show_forall(printer: Printer, term: Binder) -> Piece:
     if not ends and isinstance(term.body, Binder) and not term.body.domain.args:
         return row(body, ", ", var, level=Level.PHRASE)
     scope: list[Part] = [printer.words(" for all "), var]
-    if term.domain.args[1:2] == (INFINITY,):
+    if term.domain.op != "range":
+        scope += (
+            [printer.words(" in "), printer.fence(printer.listed(term.domain.args))]
+            if term.domain.op == "interval"
+            else []
+        )
+    elif term.domain.args[1] == INFINITY:
         scope += [f" {printer.signs['>=']} ", ends[0]]
-    elif ends:
+    else:
         scope = [printer.words(" for "), ends[0], at_most, var, at_most, ends[1]]
     for skip in ends[2:]:
         scope += [printer.words(" with "), var, f" {printer.signs['!=']} ", skip]

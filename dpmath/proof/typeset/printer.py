@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import ClassVar
 
 from dpmath.proof.terms import INTEGER, ONE, PARTITION, ZERO, Apply, Binder, Number, Symbol, Term
-from dpmath.proof.typeset import binders, conditions
+from dpmath.proof.terms.expectations import is_labelled
+from dpmath.proof.typeset import binders, conditions, expectations
 from dpmath.proof.typeset.pieces import Break, Level, Part, Piece, between, row
 from dpmath.proof.typeset.shapes import factors, is_scalar_word, without_sign
 
@@ -84,6 +85,8 @@ class Printer(ABC):
         if negative:
             rest = self.show(size, Level.QUOTIENT)
             piece = row("-", rest, level=Level.SUM, open=rest.open)
+        elif isinstance(term, Apply) and is_labelled(term):
+            piece = expectations.show(self, term)
         elif term.op in _FORMS:
             piece = _FORMS[term.op](self, term)
         elif term.op in _FUNCTIONS:

@@ -44,6 +44,10 @@ class TextPrinter(Printer):
         "maps": "↦",
         "proportional": "∝",
         "partitions": "𝒫",
+        **{name: name for name in ("E", "Var", "Cov", "KL")},
+        "entropy": "H",
+        "against": " ‖ ",
+        "dots": "…",
         "simplex": "Δ",
         "reals": "ℝ",
         "wide": "   ",
@@ -84,4 +88,5 @@ class TextPrinter(Printer):
             level = Level.POWER if "^" in short else Level.ATOM
             subscripts = [self.lowered(Piece(""), self.script(arg)).text for arg in term.args]
             return Piece(re.sub(r"_@(\d)", lambda place: subscripts[int(place[1]) - 1], short), level)
-        return self.function(plain_name(term.definition.name), term.args)
+        name = term.definition.name  # "gamma_density" is a word, and "mu_c" a letter
+        return self.function(name if len(name.partition("_")[2]) > 2 else plain_name(name), term.args)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from dpmath.proof.kernel.algebra.atoms import Atom
+from dpmath.proof.kernel.algebra.atoms import Atom, term_key
 from dpmath.proof.kernel.algebra.polynomials import Poly, factorise
 from dpmath.proof.kernel.algebra.signs import NIL, NOT_NIL, POSITIVE, Sign
 from dpmath.proof.kernel.conditions.polynomial_signs import bounds_for, polynomial_of
@@ -14,7 +14,9 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, conjuncts
 from dpmath.proof.kernel.normal.integrals import open_integrals
 from dpmath.proof.kernel.normal.linear import without_scale
-from dpmath.proof.terms import INTEGER, Binder, Term
+from dpmath.proof.kernel.normal.logarithms import difference_of_logarithms
+from dpmath.proof.terms import INTEGER, ZERO, Binder, Term
+from dpmath.proof.terms.substitution import rebuild
 
 
 def extended(ctx: Context, condition: Term) -> Facts:
@@ -32,9 +34,16 @@ def _in_usable_form(ctx: Context, condition: Term) -> Facts:
         parts = (Binder("forall", condition.var, condition.domain, p) for p in conjuncts([condition.body]))
         return replace(facts, universals=tuple(dict.fromkeys([*facts.universals, *parts])))
     if condition.op == "converges":
-        return replace(facts, convergent=facts.convergent | open_integrals(ctx, condition.args[0]))
+        found = open_integrals(ctx, condition.args[0])
+        for_all = sorted((each for each in found if isinstance(each, Binder)), key=term_key)
+        return replace(facts, convergent=facts.convergent | found, universals=(*facts.universals, *for_all))
     if condition.op in RELATIONS and condition.args[0].sort.is_scalar:
-        return _with_sign(ctx, polynomial_of(ctx, condition), RELATIONS[condition.op])
+        facts = _with_sign(ctx, polynomial_of(ctx, condition), RELATIONS[condition.op])
+        difference = ctx.scalar(condition.args[0] - condition.args[1])
+        if condition.op != "==" and len(difference.terms) == 2:
+            knowing = ctx.knowing(facts)
+            if (logarithms := difference_of_logarithms(knowing, difference)) is not None:
+                return knowing.assume(rebuild(condition, (logarithms, ZERO))).facts
     if condition.op == "positive_definite":
         stating = ctx.knowing(replace(facts, stated=facts.stated | {condition}))
         scale, rest = without_scale(stating, stating.matrix(condition.args[0]))

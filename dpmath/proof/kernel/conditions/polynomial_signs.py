@@ -23,13 +23,20 @@ from dpmath.proof.kernel.conditions import definiteness, stated, written_signs
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS
+from dpmath.proof.kernel.normal.logarithms import difference_of_logarithms
 from dpmath.proof.terms import Term
 from dpmath.proof.terms.constructors import blocks, items
 
 
 def sign_of_scalar(ctx: Context, value: Scalar) -> Sign:
     sign = signs.of_sum(_sign_of_ratio(ctx, ratio) for ratio in value.terms.values())
-    return sign if signs.is_settled(sign) or len(value.terms) < 2 else sign & _sign_of_ratio(ctx, value.ratio)
+    if signs.is_settled(sign) or len(value.terms) < 2:
+        return sign
+    sign &= _sign_of_ratio(ctx, value.ratio)
+    with suppress(Unproved):
+        if not signs.is_settled(sign) and (logarithms := difference_of_logarithms(ctx, value)) is not None:
+            return sign & ctx.sign_of(logarithms)
+    return sign
 
 
 def _sign_of_ratio(ctx: Context, ratio: Ratio) -> Sign:

@@ -71,6 +71,8 @@ def normalise(ctx: Context, term: Term) -> Form:
             return (
                 integrals.integral(ctx, binder) if integrals.is_integral(term) else sums.finite(ctx, binder)
             )
+        case "derivative" if integrals.has_integrals(term):
+            return unknown(ctx, term)
         case "derivative":
             return derivatives.derivative(ctx, cast(Binder, term))
         case "join":
@@ -80,7 +82,7 @@ def normalise(ctx: Context, term: Term) -> Form:
         case (
             "infinity" | "special" | "entry" | "explicit" | "lambda"
             | "positive_definite" | "converges" | "forall"
-            | "range" | "interval" | "partitions" | "simplex" | "cone" | "everywhere" | "at"
+            | "range" | "interval" | "partitions" | "counts" | "simplex" | "cone" | "everywhere" | "at"
         ):  # fmt: skip
             raise Unproved("no rule knows", term)
     assert_never(term.op)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from dpmath.proof.kernel.algebra.atoms import Atom, term_key
+from dpmath.proof.kernel.algebra.matrices import Letter, Matrix
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
 from dpmath.proof.kernel.algebra.signs import NOT_NEGATIVE, NOT_POSITIVE
 from dpmath.proof.kernel.context import Context
@@ -49,11 +50,11 @@ def _nonempty_domain(ctx: Context, binder: Binder) -> tuple[Term, Term | None]:
 
 def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
     """The integral as a sum of constants times atoms. It converges exactly when they all do."""
-    if not binder.sort.is_scalar:
-        raise Unproved("no rule integrates a vector or a matrix")
     domain, offset = _nonempty_domain(ctx, binder)
     var, inner = ctx.inside(binder.var.sort, domain)
-    body = inner.scalar(body_at(binder, var if offset is None else var + offset))
+    body = inner.number_or_matrix(body_at(binder, var if offset is None else var + offset))
+    if isinstance(body, Matrix):
+        return [(SCALAR_ONE, Atom(closed(binder.op, var, domain, body.term)))]
     parts = body.split_sum(var)
     signs = frozenset().union(*(inner.sign(piece * weight) for piece, weight in parts.items()))
     one_sign = len(parts) == 1 or signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE
@@ -63,7 +64,9 @@ def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
     return [(weight, Atom(closed(binder.op, var, domain, piece.term))) for piece, weight in parts.items()]
 
 
-def integral(ctx: Context, term: Binder) -> Scalar:
+def integral(ctx: Context, term: Binder) -> Scalar | Matrix:
+    if not term.sort.is_scalar:
+        return Matrix.of(Letter(_pieces(ctx, term)[0][1], symmetric=False))
     return sum((weight * ctx.value_of(atom) for weight, atom in _pieces(ctx, term)), Scalar())
 
 
@@ -119,7 +122,7 @@ def _open_in_cases(ctx: Context, test: Term, then: Term, otherwise: Term) -> fro
 
 def _open_in_binder(ctx: Context, binder: Binder) -> frozenset[Term]:
     if binder.op == "derivative":
-        raise Unproved("no rule differentiates an integral")
+        return frozenset({converges(binder)})  # it is an unknown, and here "converges" means "has a value"
     var, inner, body = ctx.enter(binder)
     place, found = canonical_domain(ctx, binder.domain), set(open_integrals(ctx, binder.domain))
     for each in open_integrals(inner, body):

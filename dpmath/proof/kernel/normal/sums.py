@@ -12,6 +12,7 @@ from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
 from dpmath.proof.kernel.context import CLOSED, Context
 from dpmath.proof.kernel.failure import Unproved
+from dpmath.proof.kernel.logic import inhabitation
 from dpmath.proof.kernel.normal.powers import split_off_positive
 from dpmath.proof.terms import ONE, Binder, Symbol, Term, add, as_term, shape
 from dpmath.proof.terms.constructors import Eq, Ne, empty, index_range, zeros
@@ -30,14 +31,16 @@ def closed(op: BinderOp, var: Symbol, domain: Term, body: Term) -> Binder:
 
 
 def require_range(ctx: Context, domain: Term) -> None:
+    if domain.op != "range":
+        return ctx.require(reduce(operator.and_, inhabitation(domain)))
     lo, hi, *skip = domain.args
-    ctx.require((skip[0] >= lo) & (skip[0] <= hi) if skip else hi >= lo - 1)
+    return ctx.require((skip[0] >= lo) & (skip[0] <= hi) if skip else hi >= lo - 1)
 
 
 def finite(ctx: Context, binder: Binder) -> Scalar | Matrix:
-    if binder.domain.op == "partitions":
-        return _over_partitions(ctx, binder)
     require_range(ctx, binder.domain)
+    if binder.domain.op != "range":
+        return _over_a_set(ctx, binder)
     shorter = _shortened(ctx, binder)
     if shorter is not None:
         return shorter
@@ -51,12 +54,10 @@ def finite(ctx: Context, binder: Binder) -> Scalar | Matrix:
     return run.sum(body) if binder.op == "sum" else run.product(body)
 
 
-def _over_partitions(ctx: Context, binder: Binder) -> Scalar | Matrix:
-    (count,) = binder.domain.args
-    ctx.require(count >= 0)
-    if ctx.holds(Eq(count, 0)):
+def _over_a_set(ctx: Context, binder: Binder) -> Scalar | Matrix:
+    if binder.domain.op == "partitions" and ctx.holds(Eq(binder.domain.args[0], 0)):
         return ctx.number_or_matrix(body_at(binder, empty))
-    domain = rebuild(binder.domain, (ctx.canonical(count),))
+    domain = rebuild(binder.domain, tuple(map(ctx.canonical, binder.domain.args)))
     var, inner = ctx.inside(binder.var.sort, domain)
     body, run = inner.number_or_matrix(body_at(binder, var)), _Run(ctx, inner, var, domain)
     return run.sum_of_matrix(body) if isinstance(body, Matrix) else run.sum(body)
