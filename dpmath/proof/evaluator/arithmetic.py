@@ -22,6 +22,7 @@ from dpmath.proof.evaluator.values import (
 
 # Exact numbers longer than this become balls, so that no single operation is slow.
 MOST_BITS = 40_000
+SHORT_BITS = 2_000  # the same, inside an integral or a series
 LARGEST_FACTORIAL = 3_000
 LARGEST_DIMENSION = 64
 
@@ -30,11 +31,11 @@ def bits(number: Value) -> int:
     return number.height_bits() if isinstance(number, fmpq) else number.bit_length()
 
 
-def tamed(value: Value) -> Value:
+def tamed(value: Value, most_bits: int = MOST_BITS) -> Value:
     """The value, as a ball if it has grown too long."""
     if isinstance(value, int | fmpq):
-        return arb(value) if bits(value) > MOST_BITS else value
-    if isinstance(value, fmpq_mat) and max(map(bits, value.entries())) * value.nrows() > MOST_BITS:
+        return arb(value) if bits(value) > most_bits else value
+    if isinstance(value, fmpq_mat) and max(map(bits, value.entries())) * value.nrows() > most_bits:
         return arb_mat(value)
     return value
 
@@ -116,6 +117,13 @@ def power(base: Value, exponent: Value) -> Value:
     if not isinstance(base, arb) and (root := _exact_root(fmpq(base), int(exponent.q))) is not None:
         return _whole_power(root, int(exponent.p))
     return finite(arb(base) ** arb(exponent))
+
+
+def rounded_power(base: Value, exponent: Value) -> Value:
+    """For the body of an integral or a series, where a tail that has underflowed must not stop the work."""
+    if isinstance(base, arb) and base.contains(0) and 0 < base.rad() < arb(2) ** -MOST_BITS and exponent > 0:
+        return arb(0, (base.abs_upper() ** exponent).upper())
+    return tamed(power(base, exponent), SHORT_BITS)
 
 
 def _whole_power(base: Value, count: int) -> Value:

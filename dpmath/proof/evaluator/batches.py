@@ -7,17 +7,19 @@ it is NaN there.
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 
 from dpmath.proof.evaluator import arithmetic, interpreter
-from dpmath.proof.evaluator.values import Unevaluable, Value, entries_of, shape_of
+from dpmath.proof.evaluator.special import special
+from dpmath.proof.evaluator.values import Undefined, Unevaluable, Value, entries_of, shape_of
 
 LARGEST_DETERMINANT = 4
 
@@ -178,19 +180,31 @@ def _log(value: Batch) -> Batch:
     return Batch(result, None, None if value.error is None else value.error / (abs(result) + 1e-300))
 
 
-def _gamma(value: Batch) -> Batch:
-    from scipy.special import gammaln, gammasgn
+def _by_flint(function: Callable[..., Value], *args: Batch) -> Any:
+    def one(*numbers: float) -> float:
+        try:
+            return float(function(*map(arb, numbers)))
+        except (Undefined, Unevaluable):
+            return np.nan
 
-    return Batch(gammasgn(value.floats()), gammaln(value.floats()), value.error)
+    with ctx.workprec(64):
+        return np.vectorize(one, otypes=[float])(*(arg.floats() for arg in args))
+
+
+def _gamma(value: Batch) -> Batch:
+    numbers = value.floats()
+    sign = np.where(numbers > 0, 1.0, np.where(numbers % 1 == 0, np.nan, 1 - 2 * (np.floor(numbers) % 2)))
+    usable = np.where(np.isnan(sign) | ~(abs(numbers) < 1e300), np.nan, numbers)
+    return Batch(sign, np.vectorize(math.lgamma, otypes=[float])(usable), value.error)
 
 
 def _special(name: str, *args: Batch) -> Batch:
-    from scipy import special
-
-    if name not in ("sin", "cos", "tanh", "atan", "sign", "erf", "erfc", "digamma", "beta"):
+    if name in ("sin", "cos", "tanh", "atan", "sign"):
+        return Batch(getattr(np, name.replace("atan", "arctan"))(args[0].floats()), None, args[0].error)
+    if name not in ("erf", "erfc", "digamma", "beta"):
         raise Unevaluable(f"{name} is not evaluated inside a multiple integral")
-    function = getattr(special if hasattr(special, name) else np, name)
-    return Batch(function(*(arg.floats() for arg in args)), None, args[0].error)
+    function = arithmetic.digamma if name == "digamma" else partial(special, name)
+    return Batch(_by_flint(function, *args), None, args[0].error)
 
 
 def _positive_definite(value: Batch | Grid) -> Any:
@@ -202,6 +216,11 @@ def _positive_definite(value: Batch | Grid) -> Any:
 def _equal(left: Batch | Grid, right: Batch | Grid) -> Any:
     pairs = zip(entries_of(left), entries_of(right), strict=True)
     return reduce(operator.and_, (np.isclose(a.floats(), b.floats(), 1e-13, 0) for a, b in pairs))
+
+
+def _unequal(left: Batch | Grid, right: Batch | Grid) -> Any:
+    """False where a side has no value, as every other comparison is."""
+    return ~_equal(left, right) & _equal(left, left) & _equal(right, right)
 
 
 def _choose(test: Any, then: Value, otherwise: Value) -> Batch | Grid:
@@ -243,7 +262,7 @@ _ON_BATCHES: dict[str, Callable[..., Any]] = {
     ">": _comparison(operator.gt),
     ">=": _comparison(operator.ge),
     "==": _equal,
-    "!=": lambda left, right: ~_equal(left, right),
+    "!=": _unequal,
     "positive_definite": _positive_definite,
 }
 _WITH_A_LABEL: dict[str, Callable[..., Any]] = {

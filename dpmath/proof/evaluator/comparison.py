@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from flint import ctx
-
 from dpmath.proof.evaluator.integrals import FLOAT_DIGITS
 from dpmath.proof.evaluator.opinions import SECOND_OPINION, THOROUGH, Effort, Opinion
 from dpmath.proof.evaluator.pairs import Benches, Pair
 from dpmath.proof.evaluator.points import Survey
+from dpmath.proof.evaluator.precision import working_precision
 from dpmath.proof.evaluator.slots import Point
 from dpmath.proof.evaluator.solving import Solver
-from dpmath.proof.evaluator.trials import PRECISION, Bench
+from dpmath.proof.evaluator.ties import symmetric_matrices
+from dpmath.proof.evaluator.trials import Bench
 from dpmath.proof.evaluator.unknowns import Unknowns
 from dpmath.proof.terms import Symbol, Term
 
@@ -48,25 +48,31 @@ def compare(
     """
     moving = in_ or [()] * (len(lines) - 1)
     unknowns = Unknowns([*lines, *(symbol for symbols in moving for symbol in symbols)], given)
-    solver = Solver(unknowns, effort.accuracy, allowance=effort.limit_work)
-    fine = Bench.suited_to(lines, effort.accuracy)
-    benches = Benches(fine, Bench(replace(effort.accuracy, digits=FLOAT_DIGITS), fine.precision))
-    if effort.accuracy.digits <= FLOAT_DIGITS:
+    accuracy = replace(effort.accuracy, symmetric=symmetric_matrices(unknowns.conditions))
+    solver = Solver(unknowns, accuracy, allowance=effort.limit_work)
+    fine = Bench.suited_to(lines, accuracy)
+    benches = Benches(fine, Bench(replace(accuracy, digits=FLOAT_DIGITS), fine.precision))
+    if accuracy.digits <= FLOAT_DIGITS:
         benches = Benches(fine, fine)
     pairs = [Pair(*each, solver, benches, effort) for each in zip(pairwise(lines), moving, strict=True)]
-    with ctx.workprec(fine.precision):
-        for point, far in Survey(lines, solver).points(effort.points):
-            neighbours: dict[tuple[Symbol, ...], Point | None] = {}
-            for pair in (pair for pair in pairs if pair.wants(far)):
-                if pair.moving and pair.moving not in neighbours:
-                    neighbours[pair.moving] = solver.neighbour(point, pair.moving)
-                if not pair.moving:
-                    pair.attempt([point], far)
-                elif neighbour := neighbours[pair.moving]:
-                    pair.attempt([point, neighbour], far)
-            if not any(pair.is_open() for pair in pairs):
+    points = Survey(lines, solver).points(effort.points)
+    while any(pair.is_open() for pair in pairs):
+        with working_precision(fine.precision):  # point by point, so that other threads get their turns
+            if (found := next(points, None)) is None:
                 break
+            _attempt(pairs, solver, *found)
     return [pair.opinion() for pair in pairs]
+
+
+def _attempt(pairs: Sequence[Pair], solver: Solver, point: Point, far: bool) -> None:
+    neighbours: dict[tuple[Symbol, ...], Point | None] = {}
+    for pair in (pair for pair in pairs if pair.wants(far)):
+        if pair.moving and pair.moving not in neighbours:
+            neighbours[pair.moving] = solver.neighbour(point, pair.moving)
+        if not pair.moving:
+            pair.attempt([point], far)
+        elif neighbour := neighbours[pair.moving]:
+            pair.attempt([point, neighbour], far)
 
 
 def has_witness(given: Sequence[Term]) -> bool:
@@ -80,5 +86,5 @@ def has_witness(given: Sequence[Term]) -> bool:
     (True, False)
     """
     solver = Solver(Unknowns([], given), SECOND_OPINION.accuracy)
-    with ctx.workprec(PRECISION):
+    with working_precision():
         return next(Survey([], solver).points(20), None) is not None

@@ -6,16 +6,20 @@ from math import ceil, inf
 from dpmath.proof.evaluator.partitions import Partition
 from dpmath.proof.evaluator.slots import Point
 from dpmath.proof.evaluator.trials import DIGITS, Finding
-from dpmath.proof.terms import INTEGER, PARTITION, Symbol
+from dpmath.proof.evaluator.unknowns import Unknowns
+from dpmath.proof.evaluator.values import Value
+from dpmath.proof.terms import INTEGER, ONE, PARTITION, ZERO, Symbol
 
 
 class Coverage:
     """The points at which one pair of lines has agreed, and why others were passed over."""
 
-    def __init__(self, symbols: Collection[Symbol], integrals: bool) -> None:
-        self.counts: dict[Symbol, set[int]] = {
-            symbol: set() for symbol in symbols if symbol.sort in (INTEGER, PARTITION)
-        }
+    def __init__(self, unknowns: Unknowns, symbols: Collection[Symbol], integrals: bool) -> None:
+        self.unknowns = unknowns
+        self.counts = [
+            each for each in unknowns.symbols if each in symbols and each.sort in (INTEGER, PARTITION)
+        ]
+        self.seen: list[dict[Symbol, int]] = []
         partitions = [symbol for symbol in symbols if symbol.sort == PARTITION]
         n_is_free = len(partitions) == 1 and all(symbol.name != "n" for symbol in symbols)
         self.names = {symbol: "n" if n_is_free else f"items({symbol.name})" for symbol in partitions}
@@ -28,9 +32,7 @@ class Coverage:
         if finding.kind == "same":
             self.digits.append(finding.digits)
             self.sampled |= finding.sampled
-            for symbol, seen in self.counts.items():
-                value = point[symbol]
-                seen.add(value.items if isinstance(value, Partition) else int(value))
+            self.seen.append({symbol: magnitude(point[symbol]) for symbol in self.counts})
         elif finding.kind == "undefined":
             self.undefined += 1
             self.obstacle = self.obstacle or f"both sides are undefined ({finding.reason})"
@@ -41,7 +43,7 @@ class Coverage:
 
     def __str__(self) -> str:
         text, total = self._accuracy(), len(self.digits)
-        ranges = [_range(self.names.get(symbol, symbol.name), seen) for symbol, seen in self.counts.items()]
+        ranges = list(map(self._range_of, self.counts))
         if ranges:
             text += " for " + " and ".join(filter(None, (", ".join(ranges[:-1]), ranges[-1]))) + ","
         if ranges or total > 1:
@@ -49,6 +51,15 @@ class Coverage:
         if self.undefined:
             text += f"; both sides are undefined at {self.undefined} more"
         return text + (f"; {self.failed} more could not be evaluated" if self.failed else "")
+
+    def _range_of(self, symbol: Symbol) -> str:
+        """A value counts only beside others that leave something to evaluate, as an empty sum does not."""
+        others = [other for other in self.counts if other != symbol and any(at[other] for at in self.seen)]
+        seen = {at[symbol] for at in self.seen if not at[symbol] or all(at[other] for other in others)}
+        limits = [law for law in self.unknowns.laws[symbol] if law.op[0] == ">" and law.bound in (ZERO, ONE)]
+        lowest = max((int(law.bound == ONE) + (law.op == ">") for law in limits), default=None)
+        lowest = 0 if symbol.sort == PARTITION else lowest
+        return _range(self.names.get(symbol, symbol.name), seen or {at[symbol] for at in self.seen}, lowest)
 
     def _accuracy(self) -> str:
         if min(self.digits) == inf:
@@ -62,7 +73,11 @@ class Coverage:
         return f"quadrature and Monte Carlo to within {ceil(10 ** (3 - min(self.digits))) / 10:g}%"
 
 
-def _range(name: str, seen: set[int]) -> str:
+def magnitude(value: Value) -> int:
+    return value.items if isinstance(value, Partition) else int(value)
+
+
+def _range(name: str, seen: set[int], lowest: int | None) -> str:
     """The first unbroken run of values, and how far the others went."""
     start = top = min((value for value in seen if value >= 0), default=min(seen))
     while top + 1 in seen:
@@ -70,9 +85,9 @@ def _range(name: str, seen: set[int]) -> str:
     if start == top:
         text = f"{name} = {top}"
     else:
-        text = f"{name} ≤ {top}" if start <= 1 and min(seen) >= 0 else f"{start} ≤ {name} ≤ {top}"
+        text = f"{name} ≤ {top}" if start == lowest else f"{start} ≤ {name} ≤ {top}"
     others = sorted(seen - {*range(start, top + 1)})
     if len(others) <= 2:
         return text + (f" (and {', '.join(map(str, others))})" if others else "")
-    lowest = f"from {others[0]}" if others[0] < start else "up"
-    return f"{text} (and some {lowest} to {others[-1]})"
+    span = f"from {others[0]}" if others[0] < start else "up"
+    return f"{text} (and some {span} to {others[-1]})"

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from dpmath.proof.evaluator.batches import Batch
+from dpmath.proof.evaluator.gauss import product_rule
 from dpmath.proof.evaluator.modes import Mode, find_mode
 from dpmath.proof.evaluator.opinions import Accuracy
 from dpmath.proof.evaluator.values import TooCostly, Unevaluable
@@ -42,8 +43,19 @@ class Cubature:
     sampled: bool = False
     _latest: Sequence[Batch] = ()
 
+    def mode(self) -> Mode:
+        return find_mode(self._log_size, self.size, self.depth, self.accuracy.variant)
+
+    def by_a_second_rule(self) -> list[Batch]:
+        """By Gauss and Legendre's or, past three dimensions, by sampling."""
+        mode = self.mode()
+        if self.size > 3:
+            return self._by_nodes(mode)
+        side = min((self.accuracy.nodes / (8 if self.nested else 2)) ** (1 / self.size), 150)
+        return self._sum(mode, *_legendre(self.size, int(side), self.heavy))
+
     def integrals(self) -> list[Batch]:
-        mode = find_mode(self._log_size, self.size, self.depth, self.accuracy.variant)
+        mode = self.mode()
         missing = np.where(mode.found, 1.0, np.nan)
         if mode.log_mass is not None and len(self._latest) == 1:
             (value,) = self._latest
@@ -52,7 +64,7 @@ class Cubature:
             error = (np.zeros(shape) + (0 if value.error is None else value.error)).max(axis=0)
             same_sign = np.where(signs.min(axis=0) == signs.max(axis=0), signs[0], np.nan)
             return [Batch(same_sign * missing, mode.log_mass, mode.misfit + error)]
-        return [result * Batch(missing) for result in self._by_nodes(mode)]
+        return self._by_nodes(mode)
 
     def _log_size(self, coordinates: list[Any]) -> Any:
         self._latest = self.integrand(coordinates)
@@ -71,18 +83,20 @@ class Cubature:
                 budget ** (1 / self.size), (20 if lanes > 1 or self.size > 1 else 60) * accuracy.digits**0.7
             )
             side = min(side, (16 * accuracy.nodes) ** (1 / (self.depth + 1 + self.nested)))
-            offsets, log_weights, spread = _grid(self.size, int(side), self.heavy, accuracy.variant)
-        else:
-            self._require_light_tails(mode)
-            offsets, log_weights, spread = _samples(self.size, budget, accuracy.variant)
-            self.sampled = True
-        at_once = max(1, CHUNK // lanes // (8 if self.nested else 1))
+            return self._sum(mode, *_grid(self.size, int(side), self.heavy, accuracy.variant))
+        self._require_light_tails(mode)
+        self.sampled = True
+        return self._sum(mode, *_samples(self.size, budget, accuracy.variant))
+
+    def _sum(self, mode: Mode, offsets: Any, log_weights: Any, spread: Callable[[Any], Any]) -> list[Batch]:
+        missing = Batch(np.where(mode.found, 1.0, np.nan))
+        at_once = max(1, CHUNK // mode.found.size // (8 if self.nested else 1))
         chunks = np.array_split(offsets, -(-len(offsets) // at_once))
         values = [self.integrand(mode.points(chunk)) for chunk in chunks]
         log_weights = log_weights[..., *[None] * self.depth] + np.linalg.slogdet(mode.frame)[1]
         shapes = [(len(chunk), *mode.found.shape) for chunk in chunks]
         return [
-            _total(_joined(entry, shapes), log_weights, offsets, spread)
+            _total(_joined(entry, shapes), log_weights, offsets, spread) * missing
             for entry in zip(*values, strict=True)
         ]
 
@@ -159,6 +173,23 @@ def _grid(size: int, side: int, heavy: bool, variant: int) -> tuple[Any, Any, Ca
     bend = heavy / 64
     angles, slopes = (mesh + bend * mesh**3) / 2, 1 + 3 * bend * mesh**2
     return 2 * np.sinh(angles), np.log(step * slopes * np.cosh(angles)).sum(axis=1), spread
+
+
+def _legendre(size: int, side: int, heavy: bool) -> tuple[Any, Any, Callable[[Any], Any]]:
+    """As `_grid`: the mean of two rules of different orders, on (−1, 1) stretched by a rational function."""
+    rules = []
+    for order in (side, 5 * side // 6):
+        nodes, weights = np.polynomial.legendre.leggauss(order)
+        power, squares = 1 + heavy, nodes**2 * (1 if heavy or size < 3 else 0.85)
+        gaps = 1 - squares
+        slopes = 3 * (gaps + 2 * power * squares) / gaps ** (power + 1)
+        rules.append(product_rule([(3 * nodes / gaps**power, np.log(weights * slopes))] * size))
+
+    def spread(terms: Any) -> Any:
+        return 6 * abs(terms[: side**size].sum(axis=0) - terms[side**size :].sum(axis=0))
+
+    offsets, log_weights = map(np.concatenate, zip(*rules, strict=True))
+    return offsets, log_weights - np.log(2), spread
 
 
 def _lattice(size: int, count: int) -> Any:

@@ -5,38 +5,69 @@ from collections.abc import Callable
 from flint import arb, ctx, fmpq
 
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
-from dpmath.proof.evaluator.values import Imprecise, Undefined, Unevaluable, Value, entries_of, same_shape
+from dpmath.proof.evaluator.values import (
+    Imprecise,
+    Undefined,
+    Unevaluable,
+    Value,
+    entries_of,
+    same_shape,
+    shape_of,
+)
 from dpmath.proof.terms import Binder
+
+BITS_FOR_A_JUMP = 160
 
 
 def differentiate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
+    """By a matrix it is the G with df = tr(Gᵀ dA), and by a symmetric one the symmetric such G."""
     if interpreter.enclosing or term.var.sort.kind not in ("real", "matrix"):
         raise Unevaluable("this kind of derivative is not evaluated")
-    at = interpreter.value(term.domain.args[0], scope)
+    at, central = interpreter.value(term.domain.args[0], scope), interpreter.accuracy.method == "second"
     if not term.var.sort.shape:
-        return interpreter.entrywise(term, scope, lambda function: _slope(function, at))
-    entries = entries_of(at)
+        return interpreter.entrywise(term, scope, lambda function, _: _slope(function, at, central))
+    entries, (_, columns) = entries_of(at), shape_of(at)
+    symmetric = term.domain.args[0] in interpreter.accuracy.symmetric or _is_definite(term)
 
-    def along(place: int) -> Callable[[Value], Value]:
-        return lambda entry: interpreter.body(
-            term, scope, same_shape(at, [*entries[:place], entry, *entries[place + 1 :]])
-        )
+    def slope(places: frozenset[int]) -> Value:
+        def moved(step: Value) -> Value:
+            changed = [entry + step if place in places else entry for place, entry in enumerate(entries)]
+            return interpreter.body(term, scope, same_shape(at, changed))
 
-    return same_shape(at, [_slope(along(place), entry) for place, entry in enumerate(entries)])
+        return _slope(moved, 0, central) / len(places)
+
+    mirrors = (place % columns * columns + place // columns for place in range(len(entries)))
+    directions = [frozenset([place, mirror if symmetric else place]) for place, mirror in enumerate(mirrors)]
+    slopes = {places: slope(places) for places in dict.fromkeys(directions)}
+    return same_shape(at, [slopes[places] for places in directions])
 
 
-def _slope(function: Callable[[Value], Value], at: Value) -> arb:
+def _is_definite(term: Binder) -> bool:
+    return any(each.op == "positive_definite" and each.args[0] == term.var for each in term.var.standing)
+
+
+def _slope(function: Callable[[Value], Value], at: Value, central: bool) -> arb:
     centre = function(at)
     try:
         # The function's own accuracy sets the step: it may hold an integral or another derivative.
         known = min(ctx.prec, arb(function(at + fmpq(1, 3 << 20))).rel_one_accuracy_bits())
         if known < 16:
             raise Imprecise("too few digits are known to take a derivative")
-        step = fmpq(1, 2 ** (known // 2))
-        slopes = [arb((function(at + move) - centre) / move) for move in (step, -step, 4 * step)]
+        step = fmpq(3 if central else 1, 2 ** (known // 2))
+        right, left, far_right, far_left = (
+            arb((function(at + move) - centre) / move) for move in (step, -step, 4 * step, -4 * step)
+        )
     except Undefined:
         raise Unevaluable("a derivative is taken at the edge of a domain") from None
-    spread = abs(slopes[0] - slopes[1]) + abs(slopes[0] - slopes[2])
-    if not spread < (abs(slopes[0]) + abs(centre) + 1) * arb(2) ** -(known // 5):
+    unsettled, gap = abs(right - far_right) + abs(left - far_left), abs(right - left)
+    slack = arb(2) ** -(known // 5)
+    # With few digits the step is long, and a steep slope would pass for a jump.
+    steep = (abs(centre) + 1) / slack if known >= BITS_FOR_A_JUMP else arb.pos_inf()
+    if any(abs(near) > 1.1 * abs(far) > steep for near, far in ((right, far_right), (left, far_left))):
+        raise Undefined("there is no derivative at a jump or a cusp")
+    # Where the function is smooth, the slopes on its two sides differ by less than either is still changing.
+    if gap * slack > unsettled and gap > slack:
+        raise Undefined("there is no derivative at a corner")
+    if not unsettled + gap < (abs(right) + abs(centre) + 1) * slack:
         raise Unevaluable("a derivative is taken where the function is not smooth")
-    return slopes[0] + arb(0, 4 * spread)
+    return ((left + right) / 2 if central else right) + arb(0, 4 * (unsettled + gap).upper())

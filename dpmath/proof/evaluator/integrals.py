@@ -1,30 +1,40 @@
 """Choosing how to evaluate an integral."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from flint import arb, fmpq
 
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.landmarks import find_landmarks
+from dpmath.proof.evaluator.panels import Line, Panels
+from dpmath.proof.evaluator.profiles import Function, profile
 from dpmath.proof.evaluator.quadrature import Interval, Quadrature
-from dpmath.proof.evaluator.structure import has_mixture, inner_levels, term_by_term, uses
+from dpmath.proof.evaluator.structure import has_mixture, inner_levels, is_plain, uses
 from dpmath.proof.evaluator.values import Undefined, Unevaluable, Value
 from dpmath.proof.terms import INFINITY, Binder
 
 MOST_PIECES = 24
+FARTHEST_CUT = 200  # in the logarithmic coordinate
 FLOAT_DIGITS = 10
 
 
 def integrate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
     """To many digits in one dimension; in floating point if it is multiple, or within one that is."""
-    if inner_levels(term) or interpreter.enclosing or term.domain.op == "simplex":
-        return _in_floats(interpreter, term, scope)
-    if interpreter.shape(term.var.sort, scope) != (1, 1):
+    single = not (inner_levels(term) or interpreter.enclosing or term.domain.op == "simplex")
+    single = single and interpreter.shape(term.var.sort, scope) == (1, 1)
+    method = interpreter.accuracy.method
+    if has_mixture(term) and not (single and method == "second"):
+        if (value := interpreter.part_by_part(term, scope)) is not None:
+            return value
+        if not single:
+            raise Unevaluable("the integrand of a multiple integral may have several peaks")
+    if not single:
         return _in_floats(interpreter, term, scope)
     # Where few digits are wanted of a long integrand, floating point is much the quicker.
     long = uses(term.body, "apply", "call", "sum", "product")
-    if interpreter.accuracy.digits <= FLOAT_DIGITS and long and not has_mixture(term):
+    if interpreter.accuracy.digits <= FLOAT_DIGITS and method == "direct" and long and is_plain(term):
         with suppress(Unevaluable):
             value = _in_floats(interpreter, term, scope)
             if isinstance(value, arb) and value.rel_accuracy_bits() > 16:
@@ -37,12 +47,7 @@ def integrate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
 def _in_floats(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
     from dpmath.proof.evaluator.multiple import integrate_in_floats  # which loads NumPy
 
-    if not has_mixture(term):
-        return integrate_in_floats(interpreter, term, scope)
-    with suppress(Undefined):  # the sum may converge even so
-        if parts := term_by_term(term):
-            return interpreter.value(parts, scope)
-    raise Unevaluable("the integrand of a multiple integral may have several peaks")
+    return integrate_in_floats(interpreter, term, scope)
 
 
 def limits(interpreter: Interpreter, term: Binder, scope: Scope) -> Interval:
@@ -58,25 +63,53 @@ def _over_interval(interpreter: Interpreter, term: Binder, scope: Scope, interva
     if interval.low is not None and interval.high is not None and not interval.low < interval.high:
         if interpreter.operations["<"](interval.high, interval.low):
             raise Undefined("an interval runs backwards")
-        return interpreter.entrywise(term, scope, lambda _: 0)
-    waiting, smooth = [interval], []
+        return interpreter.entrywise(term, scope, lambda *_: 0)
+    accuracy = interpreter.accuracy
+    pieces = _smooth_pieces(interpreter, term, scope, interval)
+
+    def over(piece: Interval, sights: list[Value], function: Function, entry: int) -> Value:
+        if accuracy.method == "direct":
+            return Quadrature(function, piece, sights, accuracy).integral()
+        found = profile(interpreter, term, scope, Line(piece), entry)
+        if accuracy.method == "second":
+            return Panels(function, Line(piece), found, accuracy.digits).total()
+        parts = _cut(piece, [mark for mark in found.marks() if abs(mark) < FARTHEST_CUT], accuracy.digits)
+        return sum(Quadrature(function, part, sights, accuracy).integral() for part in parts)
+
+    with interpreter.within_a_limit():
+        return interpreter.entrywise(term, scope, lambda *entry: sum(over(*each, *entry) for each in pieces))
+
+
+def _cut(interval: Interval, marks: list[Value], digits: int) -> Iterator[Interval]:
+    """At these coordinates. The sliver between two that bracket a jump is left out."""
+    ends = [interval.low, *(interval.at(arb(mark))[0].mid() for mark in marks), interval.high]
+    gaps = [1, *(right - left for left, right in pairwise(marks)), 1]
+    return (
+        Interval(*pair)
+        for pair, gap in zip(pairwise(ends), gaps, strict=False)
+        if gap * 16**digits * 2**30 > 1
+    )
+
+
+def _smooth_pieces(
+    interpreter: Interpreter, term: Binder, scope: Scope, interval: Interval
+) -> list[tuple[Interval, list[Value]]]:
+    """The interval cut at the kinks, jumps and poles that algebra finds, and where each piece may peak."""
+    waiting, smooth, direct = [interval], [], interpreter.accuracy.method == "direct"
     while waiting:
         piece = waiting.pop()
-        landmarks = find_landmarks(interpreter, term, scope, _inside(piece))
-        parts = piece.split(landmarks.breaks + (landmarks.sights if has_mixture(term) else []))
+        with interpreter.within_a_limit():
+            landmarks = find_landmarks(interpreter, term, scope, _inside(piece))
+        parts = piece.split(landmarks.breaks + (landmarks.sights if direct and has_mixture(term) else []))
         if len(parts) > 1:
             waiting += parts
-        elif landmarks.hidden_jumps:
+        elif landmarks.hidden_jumps and direct:
             raise Unevaluable("the jumps of the integrand could not be located")
         else:
             smooth.append((piece, landmarks.sights))
         if len(waiting) + len(smooth) > MOST_PIECES:
             raise Unevaluable("the integrand has too many kinks")
-
-    def total(function: Callable[[Value], Value]) -> Value:
-        return sum(Quadrature(function, *each, interpreter.accuracy).integral() for each in smooth)
-
-    return interpreter.entrywise(term, scope, total)
+    return smooth
 
 
 def _inside(interval: Interval) -> Value:

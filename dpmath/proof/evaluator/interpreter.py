@@ -5,16 +5,19 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Any
+
+from flint import ctx
 
 from dpmath.proof.evaluator import arithmetic, partitions
 from dpmath.proof.evaluator.arithmetic import tamed, whole
 from dpmath.proof.evaluator.opinions import Accuracy
 from dpmath.proof.evaluator.partitions import NeedsDetail, Partition
 from dpmath.proof.evaluator.special import special
-from dpmath.proof.evaluator.structure import number_value
+from dpmath.proof.evaluator.structure import number_value, term_by_term
 from dpmath.proof.evaluator.values import (
     Family,
     Formula,
@@ -36,6 +39,12 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     **arithmetic.OPERATIONS,
     **partitions.OPERATIONS,
     "special": special,
+}
+_ROUNDING: dict[str, Callable[..., Value]] = {
+    **OPERATIONS,
+    "pow": arithmetic.rounded_power,
+    "gamma": lambda number: tamed(arithmetic.gamma(number), arithmetic.SHORT_BITS),
+    "factorial": lambda number: tamed(arithmetic.gamma(number + 1), arithmetic.SHORT_BITS),
 }
 
 
@@ -106,7 +115,7 @@ class Interpreter:
         return found
 
     def body(self, binder: Binder, scope: Scope, value: Value) -> Value:
-        self.spend()
+        self.spend(1 + (ctx.prec // 1_200) ** 2)
         return self.value(binder.body, scope.bind(binder.var, value))
 
     def shape(self, sort: Sort, scope: Scope) -> tuple[int, int]:
@@ -114,15 +123,36 @@ class Interpreter:
         return rows, columns
 
     def entrywise(
-        self, binder: Binder, scope: Scope, limit: Callable[[Callable[[Value], Value]], Value]
+        self, binder: Binder, scope: Scope, limit: Callable[[Callable[[Value], Value], int], Value]
     ) -> Value:
-        """`limit` of each entry of the body, as a function of the bound variable."""
+        """`limit` of each entry of the body, given as a function of the bound variable and by its place."""
         rows, columns = self.shape(binder.body.sort, scope)
 
         def entry(place: int) -> Callable[[Value], Value]:
             return lambda value: entries_of(self.body(binder, scope, value))[place]
 
-        return matrix(rows, columns, [limit(entry(place)) for place in range(rows * columns)])
+        return matrix(rows, columns, [limit(entry(place), place) for place in range(rows * columns)])
+
+    @contextmanager
+    def within_a_limit(self) -> Iterator[None]:
+        """Inside an integral or a series, other methods and long exact fractions would cost too much."""
+        saved = self.accuracy, self.operations
+        self.accuracy = replace(self.accuracy, method="direct")
+        self.operations = _ROUNDING if self.operations is OPERATIONS else self.operations
+        try:
+            yield
+        finally:
+            self.accuracy, self.operations = saved
+
+    def part_by_part(self, mixture: Binder, scope: Scope) -> Value:
+        """An integral or a series from those of its parts, or None unless all of those converge."""
+        try:
+            parts = term_by_term(mixture)
+            return parts and self.value(parts, scope)
+        except TooCostly:
+            raise
+        except (Undefined, Unevaluable):  # the whole may converge even so
+            return None
 
     def indices(self, domain: Term, scope: Scope) -> Iterable[int]:
         low, high, *skipped = (whole(self.value(limit, scope)) for limit in domain.args)
@@ -229,6 +259,8 @@ class Interpreter:
 
     def _call(self, term: Term, scope: Scope) -> Value:
         function, *args = (self.value(arg, scope) for arg in term.args)
+        if isinstance(function, Family) and term.sort.gives:
+            return function.row(tuple(map(_index, args)))
         if isinstance(function, Family):
             self.entries_read += 1
             kinds = [sort.kind for sort in term.args[0].sort.takes]

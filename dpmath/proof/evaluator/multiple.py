@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from flint import arb
 
-from dpmath.proof.evaluator import batches
+from dpmath.proof.evaluator import batches, gauss
 from dpmath.proof.evaluator.arithmetic import whole
 from dpmath.proof.evaluator.batches import Batch, Grid, grid, lift, multiply, transpose
 from dpmath.proof.evaluator.cubature import Cubature
 from dpmath.proof.evaluator.integrals import limits
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
-from dpmath.proof.evaluator.structure import inner_levels
+from dpmath.proof.evaluator.structure import envelope, inner_levels, is_plain
 from dpmath.proof.evaluator.values import (
     Family,
     Index,
@@ -24,7 +26,7 @@ from dpmath.proof.evaluator.values import (
     entries_of,
     matrix,
 )
-from dpmath.proof.terms import INFINITY, Binder
+from dpmath.proof.terms import INFINITY, Binder, Symbol, Term
 
 # From coordinates to the value of the variable, and the Jacobian.
 Chart = Callable[[list[Any]], tuple[Value, Batch]]
@@ -42,29 +44,50 @@ def integrate_in_floats(interpreter: Interpreter, term: Binder, scope: Scope) ->
         raise TooCostly("the integral is over too many dimensions")
     rows, columns = interpreter.shape(term.body.sort, scope)
 
-    def integrand(coordinates: list[Any]) -> list[Batch]:
-        value, jacobian = chart(coordinates)
+    def weighted(body: Term, value: Value, jacobian: Batch = ONE) -> list[Batch]:
         before, inner_before = interpreter.work, interpreter.array_work
-        result = multiply(jacobian, lift(interpreter.body(term, scope, value)))
+        interpreter.spend()
+        entries = entries_of(multiply(jacobian, lift(interpreter.value(body, scope.bind(term.var, value)))))
         visited = interpreter.work - before - (interpreter.array_work - inner_before)
-        cost = (
-            (visited + 10)
-            * (size + rows * columns)
-            * (1 + np.size(entries_of(result)[0].log_size()) // 3_000)
-        )
+        cost = (visited + 10) * (size + len(entries)) * (1 + np.size(entries[0].log_size()) // 3_000)
         interpreter.array_work += visited + cost
         interpreter.spend(cost)
-        return entries_of(result)
+        return entries
 
-    with _in_floats(interpreter, size), np.errstate(all="ignore"):
+    def integrand(coordinates: list[Any]) -> list[Batch]:
+        return weighted(term.body, *chart(coordinates))
+
+    def by_gauss() -> list[Batch] | None:
+        kernel, polynomial = envelope(term)
+        if kernel is not None and term.domain.op == "cone" and size > 1 and not enclosing:
+            order = interpreter.shape(term.var.sort, scope)[0]
+            return gauss.over_cone(partial(weighted, term.body), partial(weighted, kernel), order, polynomial)
+        if kernel is not None and heavy and _mentions(kernel, term.var) < _mentions(term.body, term.var):
+            mode = replace(cubature, integrand=lambda at: weighted(kernel, *chart(at))).mode()
+            return None if mode.log_mass is None else gauss.over_space(integrand, mode)
+        return None
+
+    second = interpreter.accuracy.method == "second"
+    if second and not is_plain(term):
+        raise Unevaluable("the integrand of a multiple integral may have several peaks")
+    with _in_floats(interpreter, size), interpreter.within_a_limit(), np.errstate(all="ignore"):
         depth, nested = len(interpreter.enclosing) - 1, inner_levels(term)
         heavy = term.domain.op == "everywhere" or term.domain.args == (-INFINITY, INFINITY)
         cubature = Cubature(integrand, size, depth, enclosing, nested, heavy, interpreter.accuracy)
-        results = cubature.integrals()
+        if not second:
+            results = by_gauss() or cubature.integrals()
+        elif size <= 3 or by_gauss() or cubature.mode().log_mass is not None:
+            results = cubature.by_a_second_rule()
+        else:
+            raise Unevaluable("only sampling reaches so many dimensions")
     interpreter.samplings += cubature.sampled
     if np.size(results[0].mantissa) > 1:
         return grid(columns, results)
     return matrix(rows, columns, [_ball(result) for result in results])
+
+
+def _mentions(term: Term, var: Symbol) -> int:
+    return sum(part == var for part in term.walk())
 
 
 @contextmanager

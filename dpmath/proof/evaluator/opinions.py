@@ -7,15 +7,24 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
+from dpmath.proof.terms import Term
+
 
 @dataclass(frozen=True)
 class Accuracy:
-    """How hard to work at series and integrals. Another `variant` uses other nodes and samples."""
+    """How hard to work at series, integrals and derivatives, and by which method.
+
+    Another `variant` uses other nodes and samples. The "guided" method is the "direct" one, told by a
+    profile where to look. The "second" one shares neither nodes nor error estimate with those. A
+    derivative by one of the `symmetric` matrices keeps it so.
+    """
 
     digits: int = 40
     nodes: int = 2**14
     most_dimensions: int = 9
     variant: int = 0
+    method: Literal["direct", "guided", "second"] = "direct"
+    symmetric: frozenset[Term] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,8 @@ class Effort:
     """How hard to look. Work is counted in nodes visited, never in seconds, so opinions are reproducible.
 
     A line is tried at up to `points` points, until it has used `work`, or `limit_work` if it holds an
-    integral or a series. One point may take `point_work`, or more with those.
+    integral or a series. One point may take `point_work`, or more with those. Where agreement is
+    to be `conclusive`, it counts only away from the degenerate cases, and a second method audits it.
     """
 
     points: int
@@ -31,9 +41,10 @@ class Effort:
     point_work: int
     limit_work: int
     accuracy: Accuracy
+    conclusive: bool = False
 
 
-THOROUGH = Effort(160, 130_000, 80_000, 200_000, Accuracy(digits=36, nodes=2**16, most_dimensions=9))
+THOROUGH = Effort(160, 130_000, 80_000, 200_000, Accuracy(digits=36, nodes=2**16), conclusive=True)
 SECOND_OPINION = Effort(24, 4_000, 4_000, 20_000, Accuracy(digits=10, nodes=2**13, most_dimensions=5))
 
 
@@ -53,6 +64,9 @@ class Counterexample:
     vector a list, and a family a dict of the entries that were used. A side that is undefined is
     None. Against a proportionality, `moved` holds the values that change at a second point, and
     `moved_lhs` and `moved_rhs` the two sides there.
+
+    It is `rigorous` if it was found in exact or ball arithmetic. If not, it rests on numerical integrals,
+    series or derivatives, on which two methods agreed.
     """
 
     values: Mapping[str, object]
@@ -62,6 +76,7 @@ class Counterexample:
     moved: Mapping[str, object] = field(default_factory=dict)
     moved_lhs: object = None
     moved_rhs: object = None
+    rigorous: bool = True
 
     def __str__(self) -> str:
         sides = f"the left side is {show(self.lhs)} and the right side is {show(self.rhs)}."

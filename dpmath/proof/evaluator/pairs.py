@@ -4,24 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
-
-from flint import ctx
 
 from dpmath.proof.evaluator.counterexamples import describe
 from dpmath.proof.evaluator.coverage import Coverage
+from dpmath.proof.evaluator.evidence import Evidence
 from dpmath.proof.evaluator.opinions import Counterexample, Effort, Opinion
+from dpmath.proof.evaluator.precision import working_precision
 from dpmath.proof.evaluator.shrinking import shrink
 from dpmath.proof.evaluator.slots import Point, forget_uses
 from dpmath.proof.evaluator.solving import Solver
 from dpmath.proof.evaluator.structure import uses
-from dpmath.proof.evaluator.trials import DIGITS, Bench, Finding, confirms
-from dpmath.proof.evaluator.values import TooCostly
+from dpmath.proof.evaluator.ties import ambiguous_derivative
+from dpmath.proof.evaluator.trials import DIGITS, Bench, Finding, consistent, digits_to_tell
+from dpmath.proof.evaluator.values import BALLS, Family, TooCostly
 from dpmath.proof.terms import Symbol, Term
 
 LIMIT_POINT_WORK = 400_000  # for a line with an integral or a series, which is of no use half done
 SHRINKING_WORK = 150_000
+REVIEW_WORK = 1_500_000
 FEWEST_POINTS = 3
+AUDITS = 2  # points of agreement that the second method looks at too
+RESCUES = 3  # points at which it may fail, after the first method has
+SPARE_DIGITS = 8  # beyond those in which two different sides agree
 
 
 class Benches(NamedTuple):
@@ -42,18 +48,27 @@ class Pair:
     ) -> None:
         self.lines, self.moving, self.solver, self.benches = lines, tuple(moving), solver, benches
         self.approximate = any(uses(line, "integral", "infinity") for line in lines)
+        self.numerical = self.approximate or any(uses(line, "derivative") for line in lines)
         self.allowance = LIMIT_POINT_WORK if self.approximate else effort.point_work
         self.budget = effort.limit_work if self.approximate else effort.work
-        self.spent = self.spent_far_out = 0
+        self.conclusive = effort.conclusive
+        self.audits = AUDITS if effort.conclusive and self.approximate else 0
+        self.rescues = RESCUES if self.audits else 0
+        self.spent = self.spent_far_out = self.reviewed = 0
         self.shown = {*lines[0].free, *lines[1].free, *moving}
         integrals = any(uses(line, "integral") for line in lines)
-        self.coverage = Coverage([each for each in solver.unknowns.symbols if each in self.shown], integrals)
+        self.coverage = Coverage(solver.unknowns, self.shown, integrals)
+        self.evidence = Evidence(lines, self.moving, solver.unknowns)
         self.counterexample: Counterexample | None = None
-        self.doubted = False
+        self.doubt = ambiguous_derivative(lines, solver.unknowns.conditions)
+        self.meaningful = not self.doubt
 
     def is_open(self) -> bool:
-        patience = 1 if len(self.coverage.digits) >= FEWEST_POINTS else 3
-        return self.counterexample is None and self.spent < patience * self.budget
+        enough = len(self.coverage.digits) >= FEWEST_POINTS and not (
+            self.conclusive and self.evidence.wanting
+        )
+        patience = 1 if enough else 3
+        return self.meaningful and self.counterexample is None and self.spent < patience * self.budget
 
     def wants(self, far: bool) -> bool:
         """Points far out are dear, and must leave enough for the small ones."""
@@ -71,7 +86,13 @@ class Pair:
                 finding = self._trial(bench, points, allowance)
         if finding.kind == "different":
             finding = self._refute(bench, points, finding)
+        elif finding.kind == "same" and self.audits and not far:
+            self.audits -= 1
+            finding = self._second_look(bench, points, finding)
+        elif finding.kind == "unknown" and self.rescues and not finding.costly:
+            finding = self._second_look(bench, points, finding)
         self.coverage.record(points[0], finding)
+        self.evidence.record(points, finding)
         self.spent_far_out += far * (self.spent - before)
 
     def _trial(self, bench: Bench, points: Sequence[Point], allowance: int) -> Finding:
@@ -80,21 +101,77 @@ class Pair:
         self.spent += finding.work * (1 + largest**3 // 100)
         return finding
 
-    def _refute(self, bench: Bench, points: list[Point], finding: Finding) -> Finding:
-        """Find a counterexample that stands up to a finer trial, and return what that trial found."""
-        for suspects, first in (self._smallest(bench, points, finding), (points, finding)):
-            forget_uses(*suspects)
-            finer = bench.finer()
-            second = self._trial(finer, suspects, 4 * self.allowance)
-            if confirms(first, second):
-                with ctx.workprec(finer.precision):
-                    counterexample = describe(suspects, second, self.shown, self.moving)
-                # Entries that were drawn after the point was made must meet the conditions too.
-                if all(map(self.solver.admits, suspects)):
-                    self.counterexample = counterexample
-                    return second
-        self.doubted |= second.kind != "same"
-        return second
+    def _review(self, bench: Bench, points: Sequence[Point]) -> Finding:
+        """A trial to test another. It has a budget of its own, so that a false alarm costs no points."""
+        allowance = min(4 * self.allowance, REVIEW_WORK - self.reviewed)
+        finding = bench.trial(self.lines, points, max(allowance, 0))
+        self.reviewed += finding.work
+        return finding
+
+    def _second_look(self, bench: Bench, points: list[Point], first: Finding) -> Finding:
+        """The first method may have failed, or have missed just what the claim leaves out."""
+        second = self._review(bench.by("second", SPARE_DIGITS), points)
+        if second.kind == "different":
+            return self._refute(bench, points, second)
+        if first.kind == "same":
+            return first
+        self.spent += second.work
+        self.rescues -= second.kind == "unknown"
+        return first if second.kind == "unknown" else second
+
+    def _confirm(self, bench: Bench, points: list[Point], suspicion: Finding) -> Finding:
+        """A difference stands only at a higher precision or, if it is numerical, by two methods."""
+        forget_uses(*points)
+        if not self.numerical:
+            finer = self._trial(bench.finer(), points, 4 * self.allowance)
+            return finer if finer.kind != "different" or consistent(suspicion, finer) else _unsure(finer)
+        digits, second = digits_to_tell(suspicion) + SPARE_DIGITS, suspicion
+        if suspicion.method != "second":
+            second = self._review(bench.by("second", digits), points)
+        if second.kind == "same":
+            if consistent(suspicion, second):  # it is too coarse to tell
+                return _unsure(second)
+            self.spent += second.work
+            return second
+        first = self._review(bench.by("guided", digits + 4) if self.approximate else bench.finer(), points)
+        if first.kind == "unknown" and suspicion is not second:
+            first = suspicion
+        if first.kind == second.kind == "different" and consistent(first, second):
+            return first
+        cleared = first.kind == "same" and second.kind != "different" and not consistent(suspicion, first)
+        return first if cleared else _unsure(first)
+
+    def _refute(self, bench: Bench, points: list[Point], suspicion: Finding) -> Finding:
+        """Look for a small counterexample that stands, and return what was found at the points."""
+        found = self._confirm(bench, points, suspicion)
+        if found.kind == "different":
+            small, seen = self._smallest(bench, points, found) if points[0] else (points, found)
+            if small is not points:
+                seen = self._confirm(bench, small, seen)
+                if seen.kind == "different" and self._keep(bench, small, seen):
+                    return seen
+            if any(isinstance(value, Family) for value in points[0].values()):
+                found = self._confirm(bench, points, found)  # for the record of the entries in use
+            if found.kind == "different" and self._keep(bench, points, found):
+                return found
+            found = _unsure(found)
+        if found.kind != "same":
+            self.doubt = "a difference at one point was neither confirmed nor ruled out"
+        return found
+
+    def _keep(self, bench: Bench, points: list[Point], finding: Finding) -> bool:
+        with working_precision(bench.finer().precision):
+            counterexample = describe(points, finding, self.shown, self.moving)
+        # Entries that were drawn after the point was made must meet the conditions too.
+        if not all(map(self.solver.admits, points)):
+            return False
+        conditions = self.solver.unknowns.conditions
+        numerical = self.numerical or any(
+            uses(each, "integral", "infinity", "derivative") for each in conditions
+        )
+        solved = any(isinstance(value, BALLS) for point in points for value in point.values())
+        self.counterexample = replace(counterexample, rigorous=not (numerical or solved))
+        return True
 
     def _smallest(self, bench: Bench, points: list[Point], finding: Finding) -> tuple[list[Point], Finding]:
         smallest, limit = (points, finding), self.spent + self.solver.work + SHRINKING_WORK
@@ -119,12 +196,17 @@ class Pair:
     def opinion(self) -> Opinion:
         if self.counterexample:
             return Opinion("differ", counterexample=self.counterexample)
-        if self.doubted:
-            return Opinion(
-                "unevaluated", reason="a difference at one point was neither confirmed nor ruled out"
-            )
+        if self.doubt:
+            return Opinion("unevaluated", reason=self.doubt)
         if self.coverage.digits:
+            if self.conclusive and (lack := self.evidence.lack()):
+                cause = self.coverage.obstacle and f" (elsewhere {self.coverage.obstacle})"
+                return Opinion("unevaluated", reason=f"the sides agreed, but {lack}{cause}")
             return Opinion("agree", str(self.coverage))
         cause = self.solver.obstacle and f" ({self.solver.obstacle})"
         no_point = f"no values were found that satisfy the conditions{cause}"
         return Opinion("unevaluated", reason=self.coverage.obstacle or no_point)
+
+
+def _unsure(finding: Finding) -> Finding:
+    return replace(finding, kind="unknown", reason="two methods did not agree", costly=False)

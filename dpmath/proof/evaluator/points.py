@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain, count, islice, product, zip_longest
 from random import Random
 from typing import NamedTuple
@@ -20,13 +21,15 @@ from dpmath.proof.evaluator.partitions import every_partition
 from dpmath.proof.evaluator.roots import zeros_through
 from dpmath.proof.evaluator.slots import Point
 from dpmath.proof.evaluator.solving import Solver
-from dpmath.proof.evaluator.structure import constants
+from dpmath.proof.evaluator.structure import constants, uses
 from dpmath.proof.evaluator.unknowns import MIRRORED
 from dpmath.proof.evaluator.values import Undefined, Unevaluable, Value, fingerprint, matrix, shape_of
-from dpmath.proof.terms import INTEGER, PARTITION, Binder, Symbol, Term
+from dpmath.proof.terms import INTEGER, PARTITION, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.clock import tick
+from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 LADDER, DIMENSIONS = 12, 5
+MOST_PARTS = 20_000
 PERSEVERANCE = 150_000  # the work that may go into finding the first few points
 OPENING = (
     Style(2, 1),
@@ -152,11 +155,27 @@ class Survey:
             return [value for value in map(as_integer, values) if value is not None]
         return values
 
+    @cached_property
+    def _parts(self) -> list[Term]:
+        """Those of the terms, and of the abbreviations in them that may have a corner."""
+        parts: dict[Term, None] = {}
+        waiting = list(self.terms)
+        while waiting and len(parts) < MOST_PARTS:
+            for part in (part for part in waiting.pop().walk() if part not in parts):
+                parts[part] = None
+                if (
+                    isinstance(part, Apply)
+                    and isinstance(part.definition, Abbreviation)
+                    and uses(part, "cases", "abs")
+                ):
+                    waiting.append(unfolded(part.definition, part.args))
+        return list(parts)
+
     def _zeros(self, symbol: Symbol, point: Point) -> Iterator[Value]:
         """Where each small sum or comparison would change sign, were it linear or quadratic in the symbol."""
         if symbol in self.unknowns.dimensions:
             return
-        parts = dict.fromkeys(part for term in self.terms for part in term.walk() if symbol in part.free)
+        parts = dict.fromkeys(part for part in self._parts if symbol in part.free)
         for part in parts:
             compares = part.op in (*MIRRORED, "==", "!=") and part.args[0].sort.is_scalar
             if not (compares or (part.op == "add" and part.sort.is_scalar)):

@@ -16,8 +16,7 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from dpmath.proof.evaluator.opinions import Accuracy
-from dpmath.proof.evaluator.series import never_falls
-from dpmath.proof.evaluator.values import Imprecise, Undefined, Unevaluable, Value
+from dpmath.proof.evaluator.values import Imprecise, Undefined, Unevaluable, Value, never_falls
 
 SCAN = (0.4, 1.2, 2.1, 3.2, 5, 8, 18, 50, 140)
 FARTHEST_FROM_A_NUMBER = 20_000  # in u: each unit costs more than a bit of precision
@@ -118,6 +117,8 @@ class Quadrature:
     def integral(self, may_split: bool = True) -> arb:
         heights = self._scan()
         peaks = self._peaks(heights)
+        if peaks and (top := max(peak.height for peak in peaks)) < -1e9:  # floats cannot follow its shape
+            return arb(0, arb(top / 2).exp().upper())
         if len(peaks) > 1 and may_split:
             valleys = [
                 min(
@@ -161,9 +162,19 @@ class Quadrature:
                     u: self.height(u) for u in (side * nearest * times for times in (1, 2, 4))
                 }
                 if never_falls((self.density(arb(u)) for u in heights), slack=arb(2) ** (-ctx.prec // 2)):
+                    self._look_further(side)
                     raise Undefined("the integral diverges")
                 return heights
         return {}
+
+    def _look_further(self, side: int) -> None:
+        """A tail that rises as far as nodes go may turn later, as a wide log-normal's does."""
+        if self.interval.end(side) in (None, 0):
+            with suppress(Imprecise):
+                ends = (self.interval.at(arb(side * 2**power)) for power in (50, 51))
+                near, far = (abs(self.function(point) * slope) for point, slope in ends)
+                if 2 * far < near:
+                    raise Unevaluable("the integrand peaks too far out")
 
     def _peaks(self, heights: dict[float, float]) -> list[Peak]:
         """Those that hold a share of the integral worth having, from left to right."""
@@ -182,7 +193,7 @@ class Quadrature:
         for _ in range(200):
             lower = min(left, right, key=lambda mark: mark[1])
             middle = (lower[0] + top[0]) / 2
-            if top[1] - lower[1] < 2:
+            if top[1] - lower[1] < 2 + 1e-12 * abs(top[1]):
                 break
             if middle in (lower[0], top[0]):
                 raise Unevaluable("the integrand has a pole, a jump or too narrow a peak")

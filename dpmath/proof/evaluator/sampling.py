@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.opinions import THOROUGH
 from dpmath.proof.evaluator.partitions import from_labels
 from dpmath.proof.evaluator.points import Survey
+from dpmath.proof.evaluator.precision import working_precision
 from dpmath.proof.evaluator.solving import Solver
-from dpmath.proof.evaluator.trials import PRECISION
 from dpmath.proof.evaluator.unknowns import Unknowns
 from dpmath.proof.evaluator.values import Family, Value, matrix, plain
 from dpmath.proof.terms import Sort, Symbol, Term
@@ -32,10 +32,10 @@ def sample_points(
     >>> all(1 <= point[k] <= point[n] for point in sample_points([], [k >= 1, k <= n], 20))
     True
     """
-    with ctx.workprec(PRECISION):
+    with working_precision():
         points = list(Survey(terms, Solver(Unknowns(terms, given), THOROUGH.accuracy), seed).points(count))
-    for point, _ in points:
-        yield {symbol: _outward(value, symbol.sort) for symbol, value in point.items()}
+        plain_points = [{each: _outward(point[each], each.sort) for each in point} for point, _ in points]
+    yield from plain_points
 
 
 def evaluate(term: Term, point: Mapping[Symbol, Any]) -> Any:
@@ -61,7 +61,7 @@ def evaluate(term: Term, point: Mapping[Symbol, Any]) -> Any:
     if missing := sorted(symbol.name for symbol in term.free - point.keys()):
         raise ValueError(f"No value is given for {', '.join(missing)}")
     values = {symbol: _inward(point[symbol], symbol.sort) for symbol in term.free}
-    with ctx.workprec(PRECISION):
+    with working_precision():
         return _outward(Interpreter(THOROUGH.accuracy).value(term, Scope(values)), term.sort)
 
 
@@ -70,7 +70,8 @@ class _PlainFamily:
         self.family, self.sort = family, sort
 
     def __call__(self, *index: Any) -> Any:
-        return _outward(self.family.at(index), self.sort)
+        with working_precision():
+            return _outward((self.family.row if self.sort.gives else self.family.at)(index), self.sort)
 
 
 def _outward(value: Value, sort: Sort) -> Any:
@@ -85,6 +86,9 @@ def _inward(value: Any, sort: Sort) -> Value:
         return value if isinstance(value, Family) else value.family
     if (gives := sort.gives) is not None:
         look_up: Any = value if callable(value) else dict(enumerate(value, 1)).__getitem__
+        count = len(sort.takes)
+        if gives.gives:
+            return Family(lambda index: _inward(look_up(*index[:count]), gives).at(index[count:]))
         return Family(lambda index: _inward(look_up(*index), gives))
     if sort.kind == "partition":
         return from_labels(value)

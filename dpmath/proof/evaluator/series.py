@@ -4,7 +4,7 @@ A series is first shown to converge, from terms very far out. It is then added u
 negligible or, if that would take too long, extrapolated by Levin's u-transformation.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -14,9 +14,12 @@ from flint import arb, ctx, fmpq
 
 from dpmath.proof.evaluator.arithmetic import bits, log, sign, whole
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
-from dpmath.proof.evaluator.structure import constants
-from dpmath.proof.evaluator.values import Imprecise, Undefined, Unevaluable, Value
-from dpmath.proof.terms import Binder
+from dpmath.proof.evaluator.panels import Pairs, Panels
+from dpmath.proof.evaluator.profiles import profile
+from dpmath.proof.evaluator.structure import constants, has_mixture
+from dpmath.proof.evaluator.values import Imprecise, Undefined, Unevaluable, Value, never_falls
+from dpmath.proof.terms import Binder, Term
+from dpmath.proof.terms import constructors as build
 
 Terms = Callable[[int], Value]
 BLOCK = 6  # terms are judged in blocks, since every other one may be zero
@@ -31,9 +34,13 @@ def endless(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
     low, *skipped = (whole(interpreter.value(limit, scope)) for limit in term.domain.args[::2])
     if skipped and skipped[0] < low:
         raise Undefined("the index to leave out is not in the range")
+    accuracy = interpreter.accuracy
+    splits = accuracy.method != "second" and term.op == "sum" and has_mixture(term)
+    if splits and (value := interpreter.part_by_part(term, scope)) is not None:
+        return value
     head = _head(interpreter, term, scope, [low, *skipped]) + max(-low, 0)
 
-    def limit(body: Terms) -> Value:
+    def limit(body: Terms, entry: int) -> Value:
         @cache
         def at(place: int) -> Value:
             if low + place in skipped:
@@ -45,9 +52,33 @@ def endless(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
             interpreter.spend(0 if isinstance(value, arb) else bits(value) // 200)
             return value
 
-        return (_sum if term.op == "sum" else _product)(at, head, interpreter)
+        def total(terms: Terms, series: Binder, first: int) -> arb:
+            """Of `terms`, which are those of `series` from the index `first` on."""
+            if accuracy.method == "direct":
+                return _sum(terms, head, interpreter)
+            terms(head + 1)  # which refuses an unknown family
+            found = profile(interpreter, series, scope, Pairs(first), entry)
+            if accuracy.method == "guided":
+                return _sum_with_peaks(terms, head, interpreter, [2 * int(mark) for mark in found.marks()])
+            return Panels(lambda index: terms(index - first), Pairs(first), found, accuracy.digits).total()
 
-    return interpreter.entrywise(term, scope, limit)
+        if term.op == "sum":
+            return total(at, _without(term, skipped), low)
+        logarithms = Binder("sum", term.var, term.domain, build.log(term.body))
+        return _product(at, head, lambda terms: total(terms, logarithms, low + head))
+
+    with interpreter.within_a_limit():
+        return interpreter.entrywise(term, scope, limit)
+
+
+def _without(series: Binder, skipped: list[int]) -> Binder:
+    """With zero for the term that is left out, which need have no value."""
+    if not skipped:
+        return series
+    zero: Term = build.zeros(*series.sort.shape) if series.sort.shape else build.zeros(1)
+    return Binder(
+        "sum", series.var, series.domain, build.cases(build.Eq(series.var, skipped[0]), zero, series.body)
+    )
 
 
 def _head(interpreter: Interpreter, term: Binder, scope: Scope, limits: list[int]) -> int:
@@ -62,14 +93,14 @@ def _head(interpreter: Interpreter, term: Binder, scope: Scope, limits: list[int
         if part.sort.is_scalar and part.free <= term.free:
             with suppress(Undefined):
                 thresholds.append(interpreter.value(part, scope))
-    if not all(abs(number) <= LONGEST_HEAD for number in thresholds):
+    if interpreter.accuracy.method == "direct" and not all(abs(each) <= LONGEST_HEAD for each in thresholds):
         raise Unevaluable("the series takes too long to settle")
     numbers = [*thresholds, *constants([term.body]), *(scope.values[symbol] for symbol in term.free)]
     sizes: list[Value] = [abs(number) for number in numbers if isinstance(number, int | fmpq | arb)]
-    return 2 + int(max(float(size) for size in sizes if size <= LONGEST_HEAD))
+    return 2 + int(max((float(size) for size in sizes if size <= LONGEST_HEAD), default=0))
 
 
-def _product(factor: Terms, head: int, interpreter: Interpreter) -> Value:
+def _product(factor: Terms, head: int, total: Callable[[Terms], arb]) -> Value:
     first = arb(1)
     for place in range(head):
         first *= factor(place)
@@ -80,9 +111,28 @@ def _product(factor: Terms, head: int, interpreter: Interpreter) -> Value:
         return log(factor(head + place))
 
     try:
-        return first * _sum(logarithm, head, interpreter).exp()
+        return first * total(logarithm).exp()
     except Undefined:
         raise Unevaluable("the product does not settle on a number other than zero") from None
+
+
+def _sum_with_peaks(term: Terms, head: int, interpreter: Interpreter, peaks: Sequence[int]) -> arb:
+    """Early peaks are passed before a trend is trusted. Round late ones, terms are added till they fade."""
+    head = max([head, *(peak + 2 for peak in peaks if peak < LONGEST_HEAD // 5)])
+    tolerance, late = arb(10) ** -(interpreter.accuracy.digits + 4), {}
+    floor = tolerance * max(abs(arb(term(place))).upper() for place in (*range(head), *peaks))
+    for peak in (peak for peak in peaks if peak > head):
+        for step in (1, -1):
+            place = peak
+            while place >= 0 and abs(arb(term(place))) + abs(arb(term(place + 1))) > floor:
+                late[place], place = arb(term(place)), place + step
+    if not late:
+        return _sum(term, head, interpreter)
+    early = sum(arb(term(place)) for place in range(2 * head + 60) if place not in late)
+    place = 2 * head + 60
+    while place not in late and abs(arb(term(place))) + abs(arb(term(place + 1))) > floor:
+        early, place = early + term(place), place + 1
+    return early + sum(late.values()) + arb(0, floor * (len(late) + place))
 
 
 def _sum(term: Terms, head: int, interpreter: Interpreter) -> arb:
@@ -126,12 +176,6 @@ def _far_out(term: Terms, interpreter: Interpreter, powers: tuple[int, ...]) -> 
         return []
     finally:
         interpreter.limit = limit
-
-
-def never_falls(values: Iterable[arb], slack: arb) -> bool:
-    """Whether values at u, 2u and 4u do not fall, and show no factor exp(−εu) that would win in the end."""
-    first, second, third = values
-    return bool(second / first > 1 - slack and third / second > second / first * (1 - slack))
 
 
 def _diverges(samples: list[list[arb]], term: Terms, interpreter: Interpreter) -> bool:

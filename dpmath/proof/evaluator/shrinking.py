@@ -13,7 +13,7 @@ from dpmath.proof.evaluator.drawing import Style
 from dpmath.proof.evaluator.partitions import Partition, every_partition, from_labels
 from dpmath.proof.evaluator.slots import Point, Slot, used_slots
 from dpmath.proof.evaluator.solving import Solver
-from dpmath.proof.evaluator.values import Value, matrix
+from dpmath.proof.evaluator.values import Value, entry_sort, matrix
 from dpmath.proof.terms import INTEGER, PARTITION, REAL, Symbol
 
 SIMPLE_REALS = (1, 2, 0, -1, 3, fmpq(1, 2), -2, fmpq(1, 3), fmpq(3, 2), fmpq(-1, 2), 4, fmpq(1, 4), 5)
@@ -81,7 +81,7 @@ def shrink(
             if symbol.sort.gives and not fails(points):
                 return
             slots = used_slots(points[which], [symbol])[:MOST_ENTRIES]
-            if symbol.sort.gives == REAL and len(slots) > 1:
+            if entry_sort(symbol.sort) == REAL and len(slots) > 1:
                 settle(which, _shares(points[which], slots, solver))
             for slot in slots:
                 settle(which, _variations(points[which], slot, solver, random))

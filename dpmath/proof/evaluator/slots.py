@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
-from dpmath.proof.evaluator.values import Family, Index, Value
+from dpmath.proof.evaluator.values import Family, Index, Value, entry_sort
 from dpmath.proof.terms import Sort, Symbol
 
 Point: TypeAlias = dict[Symbol, Value]
@@ -19,7 +19,7 @@ class Slot(NamedTuple):
 
     @property
     def sort(self) -> Sort:
-        return self.symbol.sort.gives or self.symbol.sort
+        return entry_sort(self.symbol.sort)
 
     def read(self, point: Point) -> Value:
         value = point[self.symbol]

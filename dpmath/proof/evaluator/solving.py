@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -11,12 +12,14 @@ from flint import arb, fmpq
 
 from dpmath.proof.evaluator.arithmetic import divide, multiply
 from dpmath.proof.evaluator.drawing import Bounds, Style, draw_integer, draw_real, rational
+from dpmath.proof.evaluator.equations import solve_equations
 from dpmath.proof.evaluator.integrals import FLOAT_DIGITS
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.opinions import Accuracy
 from dpmath.proof.evaluator.roots import find_root
 from dpmath.proof.evaluator.slots import Point, Slot, forget_uses, used_slots
 from dpmath.proof.evaluator.structure import uses
+from dpmath.proof.evaluator.ties import is_continuous, is_equation, symmetric_matrices
 from dpmath.proof.evaluator.unknowns import CONDITION_WORK, MIRRORED, Unknowns
 from dpmath.proof.evaluator.values import (
     BALLS,
@@ -99,7 +102,9 @@ class Solver:
     def _mend(self, point: Point, fixed: Collection[Symbol], style: Style, random: Random) -> Point | None:
         # Fixed values may well contradict the conditions, so less is spent on them.
         failures_left = 1 if fixed else 6
-        for _ in range(SWEEPS // 2 if fixed else SWEEPS):
+        for sweep in range(SWEEPS // 2 if fixed else SWEEPS):
+            if sweep > 1:  # equations that are mended one at a time may keep breaking each other
+                point = self._solve_together(point, fixed, random) or point
             before = point
             for condition in self.unknowns.conditions:
                 if point is not before and uses(condition, "integral", "infinity"):
@@ -109,12 +114,40 @@ class Solver:
                         mended = self._mend_one(case, point, fixed, style, random)
                         if mended is None:
                             return None
+                        if not self._holds(case, mended) and case.condition.op == "==":
+                            mended = self._solve_together(point, fixed, random) or mended
                         failures_left -= not self._holds(case, mended)
                         if not failures_left:
                             return None
                         point = mended
             if point is before:
                 return point
+        return None
+
+    def _solve_together(self, point: Point, fixed: Collection[Symbol], random: Random) -> Point | None:
+        """The point with real entries moved so that all the equations in them hold at once."""
+        cheap = (each for each in self.unknowns.conditions if not uses(each, "integral", "infinity"))
+        equations = [each for each in cheap if is_equation(each)]
+        symbols = [each for each in self.unknowns.symbols if each not in fixed and is_continuous(each)]
+        cases = [
+            case
+            for equation in equations
+            if not equation.free.isdisjoint(symbols)
+            for case in self._cases(Case(equation, {}), point)
+        ]
+
+        def gaps(trial: Point) -> list[Value]:
+            return [entry for case in cases for entry in entries_of(self._gap(case, trial))]
+
+        with suppress(Undefined, Unevaluable):
+            forget_uses(point)
+            if not any(abs(gap) > 0 for gap in gaps(point)):
+                return None
+            slots = used_slots(
+                point, {each for case in cases for each in case.condition.free if each in symbols}
+            )
+            symmetric = symmetric_matrices(self.unknowns.conditions)
+            return solve_equations(gaps, point, slots, symmetric, random)
         return None
 
     def _cases(self, case: Case, point: Point) -> Iterator[Case]:

@@ -2,13 +2,23 @@
 
 from collections.abc import Callable
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq, fmpz
 
-from dpmath.proof.evaluator.arithmetic import as_integer, divide, finite, gamma, log, sign, tamed, whole
+from dpmath.proof.evaluator.arithmetic import (
+    as_integer,
+    divide,
+    finite,
+    gamma,
+    log,
+    power,
+    sign,
+    tamed,
+    whole,
+)
 from dpmath.proof.evaluator.values import Undefined, Unevaluable, Value
 
 LONGEST_PRODUCT = 2_000
-LARGEST_ARGUMENT = 200  # for mpmath, whose time is otherwise unbounded
+LARGEST_ARGUMENT = 200  # past it, the time that some functions take has no bound
 _ON_BALLS = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
 _ON_BALLS |= {"asin", "acos", "atan", "asinh", "acosh", "atanh", "erf", "erfc", "erfi", "ei", "si", "ci"}
 _ON_BALLS |= {"sinc", "erfinv", "zeta", "lambertw", "li"}
@@ -79,6 +89,33 @@ def _polygamma(order: Value, number: Value) -> Value:
     return finite(acb(arb(number)).polygamma(whole(order)).real)
 
 
+def _fibonacci(number: Value) -> Value:
+    root, place = arb(5).sqrt(), arb(number)
+    growth = ((1 + root) / 2) ** place
+    return finite((growth - place.cos_pi() / growth) / root)
+
+
+def _touchard(order: Value, number: Value) -> Value:
+    """The Bell polynomial."""
+    count = as_integer(order)
+    if count is None or not 0 <= count <= LARGEST_ARGUMENT:
+        raise Unevaluable(f"a Bell polynomial is evaluated only for whole orders up to {LARGEST_ARGUMENT}")
+    return sum(int(fmpz.stirling_s2(count, blocks)) * power(number, blocks) for blocks in range(count + 1))
+
+
+def _between(from_zero: Callable[[arb], arb], low: Value, high: Value) -> Value:
+    """An incomplete Gamma or Beta function, as the integral between two limits."""
+    if not all(abs(end) <= LARGEST_ARGUMENT for end in (low, high)):
+        raise Unevaluable("an incomplete Gamma or Beta function is not evaluated so far out")
+    return finite(from_zero(arb(high)) - (0 if low == 0 else from_zero(arb(low))))
+
+
+def _incomplete_gamma(shape: Value, low: Value, high: Value = None) -> Value:
+    if high is None:
+        return finite(arb(low).gamma_upper(arb(shape)))
+    return _between(lambda end: end.gamma_lower(arb(shape)), low, high)
+
+
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "floor": _floor,
     "ceil": lambda number: -_floor(-number),
@@ -92,6 +129,16 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "psi": _polygamma,
     "polygamma": _polygamma,
     "euler": arb.const_euler,
+    "catalan": arb.const_catalan,
+    "acot": lambda x: arb.pi() / 2 if x == 0 else special("atan", divide(1, x)),
+    "asec": lambda x: special("acos", divide(1, x)),
+    "acsc": lambda x: special("asin", divide(1, x)),
+    "acoth": lambda x: special("atanh", divide(1, x)),
+    "atan2": lambda y, x: finite(arb.atan2(arb(y), arb(x))),
+    "fibonacci": _fibonacci,
+    "bell": _touchard,
+    "gammainc": _incomplete_gamma,
+    "betainc": lambda a, b, low, high: _between(lambda x: x.beta_lower(arb(a), arb(b)), low, high),
 }
 
 
@@ -105,26 +152,6 @@ def special(name: str, *args: Value) -> Value:
         return finite(
             order.zeta(argument) if name == "zeta" else getattr(argument, _OF_AN_ORDER[name])(order)
         )
-    return _FUNCTIONS[name](*args) if name in _FUNCTIONS else _by_mpmath(name, args)
-
-
-def _by_mpmath(name: str, args: tuple[Value, ...]) -> Value:
-    """mpmath gives no error bound, so it is asked at two precisions and at both ends of each ball."""
-    import mpmath
-
-    if not all(abs(arg) <= LARGEST_ARGUMENT for arg in args):
-        raise Unevaluable(f"{name} is evaluated only for arguments up to {LARGEST_ARGUMENT}")
-    precision, answers = min(ctx.prec, 400), []
-    for working, end in ((precision, arb.lower), (precision + 64, arb.upper)):
-        with mpmath.workprec(working):
-            ends = [mpmath.mpf(tuple(map(int, end(arb(arg)).man_exp()))) for arg in args]
-            try:
-                answer = mpmath.mpmathify(getattr(mpmath, name)(*ends))
-            except (ArithmeticError, ValueError, TypeError, AttributeError, mpmath.libmp.NoConvergence):
-                raise Unevaluable(f"mpmath could not evaluate {name}") from None
-        if answer.imag or not mpmath.isfinite(answer):
-            raise Unevaluable(f"{name} is not real and finite here")
-        negative, mantissa, exponent, _ = answer.real._mpf_
-        answers.append(arb(((-1) ** negative * int(mantissa), int(exponent))))
-    rough, fine = answers
-    return fine + arb(0, 16 * abs(fine - rough) + (abs(fine) + 1) * arb(2) ** (8 - precision))
+    if name not in _FUNCTIONS:
+        raise Unevaluable(f"{name} is not evaluated")
+    return _FUNCTIONS[name](*args)

@@ -6,10 +6,23 @@ from functools import lru_cache
 from flint import fmpq
 
 from dpmath.proof.evaluator.values import Value
-from dpmath.proof.terms import INTEGER, Apply, Binder, Number, Symbol, Term, add
+from dpmath.proof.terms import INFINITY, INTEGER, ONE, Apply, Binder, Number, Symbol, Term, add
 from dpmath.proof.terms.definitions import Abbreviation, Definition
 
 _LINEAR_IN = {"mul": (0, 1), "div": (0,), "neg": (0,), "integral": (2,)}
+_POLYNOMIAL = (
+    "symbol",
+    "add",
+    "neg",
+    "mul",
+    "transpose",
+    "trace",
+    "det",
+    "entry",
+    "explicit",
+    "sum",
+    "product",
+)
 
 
 @lru_cache(maxsize=4096)
@@ -65,12 +78,86 @@ def inner_levels(integral: Binder) -> int:
     return max((1 + inner_levels(part) for part in parts if part.op == "integral"), default=0)
 
 
+def _is_polynomial(term: Term, variables: frozenset[Symbol], also: tuple[str, ...] = ()) -> bool:
+    """In the variables and, if any are named, in some other operators."""
+
+    def allowed(part: Term, inner: frozenset[Symbol]) -> bool:
+        if part.op in ("pow", "div"):
+            fixed = part.args[1].free.isdisjoint(inner)
+            return fixed and (part.op == "div" or is_natural(part.args[1]))
+        if isinstance(part, Apply):
+            return isinstance(part.definition, Abbreviation)
+        return part.op in (*_POLYNOMIAL, *also) or (part.op == "call" and part.args[0] in inner)
+
+    return all(allowed(*each) for each in _varying(term, variables))
+
+
+def _is_peak(part: Term, variables: frozenset[Symbol]) -> bool:
+    """Whether it is one over a sum, or a power of one, that may nearly vanish somewhere."""
+    if part.op not in ("pow", "div") or (part.op == "pow" and is_natural(part.args[1])):
+        return False
+    inner = [each for each, _ in _varying(part.args[part.op == "div"], variables)]
+    curved = any(
+        each.op in ("pow", "abs") or (each.op == "mul" and _both_vary(each, inner)) for each in inner
+    )
+    return curved and any(each.op == "add" for each in inner)
+
+
+def _both_vary(product: Term, varying: list[Term]) -> bool:
+    return all(arg in varying for arg in product.args)
+
+
 def _is_mixture(term: Term, variables: frozenset[Symbol]) -> bool:
     """Whether this is a sum of things that may each have a peak of their own."""
     return term.op in ("add", "sum") and any(
-        part.op == "exp" or (part.op == "pow" and part.args[0].op == "add" and not is_natural(part.args[1]))
-        for part, _ in _varying(term, variables)
+        part.op in ("exp", "cases", "gamma", "factorial")
+        or _is_peak(part, inner)
+        or (
+            part.op == "pow"
+            and (part.args[0].op == "add" or inner & part.args[1].free)
+            and not is_natural(part.args[1])
+        )
+        for part, inner in _varying(term, variables)
     )
+
+
+@lru_cache(maxsize=1024)
+def is_plain(integral: Binder) -> bool:
+    """Whether the integrand has no jump, and no two factors that could peak far apart."""
+    parts = list(_varying(integral.body, frozenset([integral.var])))
+    jumps = any(part.op == "cases" and inner & part.args[0].free for part, inner in parts)
+    peaks = [part for part, inner in parts if _is_peak(part, inner)]
+    several = len(peaks) > 1 or (peaks and any(part.op == "product" for part, _ in parts))
+    inner = all(is_plain(part) for part, _ in parts if isinstance(part, Binder) and part.op == "integral")
+    return inner and not (jumps or several or has_mixture(integral))
+
+
+@lru_cache(maxsize=1024)
+def envelope(integral: Binder) -> tuple[Term | None, bool]:
+    """The integrand without its mild factors, which may well be a Gaussian or a Wishart kernel.
+
+    Also whether those are all polynomials: over matrices, logarithms and inverses count as mild too.
+    """
+    polynomial = True
+    also = ("log", "inverse") if integral.domain.op == "cone" else ()
+
+    def kept(term: Term, variables: frozenset[Symbol]) -> Term:
+        nonlocal polynomial
+        if _is_polynomial(term, variables, also):
+            polynomial &= _is_polynomial(term, variables)
+            return ONE
+        if term.op == "mul":
+            left, right = (kept(arg, variables) for arg in term.args)
+            if left.sort.is_scalar and right.sort.is_scalar:
+                return right if left == ONE else left if right == ONE else left * right
+        elif term.op == "neg" or (term.op == "div" and term.args[1].free.isdisjoint(variables)):
+            return kept(term.args[0], variables)
+        elif isinstance(term, Binder) and term.op == "integral":
+            return Binder("integral", term.var, term.domain, kept(term.body, variables | {term.var}))
+        return term
+
+    found = kept(integral.body, frozenset([integral.var]))
+    return found if found.sort.is_scalar and integral.var in found.free else None, polynomial
 
 
 @lru_cache(maxsize=1024)
@@ -81,12 +168,14 @@ def has_mixture(integral: Binder) -> bool:
 
 @lru_cache(maxsize=1024)
 def term_by_term(integral: Binder) -> Term | None:
-    """The integral as a sum of integrals, if its integrand is linear in a mixture."""
+    """The integral or series as a sum of such, if its body is linear in a mixture."""
 
     def search(part: Term, around: Callable[[Term], Term], variables: frozenset[Symbol]) -> Term | None:
         if _is_mixture(part, frozenset([integral.var])):
             if not isinstance(part, Binder):
                 return add(*map(around, part.args))
+            if INFINITY in part.domain.args:
+                return None
             taken = {each for each in integral.walk() if isinstance(each, Symbol)}
             index = Symbol(part.var.name, part.var.sort, serial=1 + max(each.serial for each in taken))
             summand = around(part.body.subs({part.var: index}))
@@ -99,7 +188,7 @@ def term_by_term(integral: Binder) -> Term | None:
         )
         return next(filter(None, options), None)
 
-    return search(integral, lambda whole: whole, frozenset())
+    return search(integral.body, _replacing(integral, 2, lambda whole: whole), frozenset([integral.var]))
 
 
 def _replacing(term: Term, place: int, around: Callable[[Term], Term]) -> Callable[[Term], Term]:

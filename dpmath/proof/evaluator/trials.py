@@ -8,12 +8,13 @@ from itertools import product
 from math import inf
 from typing import Literal
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from dpmath.proof.evaluator.arithmetic import bits, divide, multiply, sign
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.opinions import Accuracy
 from dpmath.proof.evaluator.partitions import same
+from dpmath.proof.evaluator.precision import PRECISION, working_precision
 from dpmath.proof.evaluator.slots import Point
 from dpmath.proof.evaluator.structure import constants
 from dpmath.proof.evaluator.values import (
@@ -27,7 +28,6 @@ from dpmath.proof.evaluator.values import (
 )
 from dpmath.proof.terms import Term
 
-PRECISION = 384  # bits
 DIGITS = 50  # what agreement is taken to mean, where nothing limits it
 FEWEST_DIGITS = 1
 MARGIN = 3  # a difference must be this many times its error bound
@@ -44,6 +44,7 @@ class Finding:
     costly: bool = False
     work: int = 0
     sampled: bool = False  # by Monte Carlo
+    method: str = "direct"
 
     @property
     def lacks_a_side(self) -> bool:
@@ -69,18 +70,27 @@ class Bench:
         accuracy = replace(old, digits=old.digits + 4, nodes=2 * old.nodes, variant=old.variant + 1)
         return Bench(accuracy, min(4 * self.precision, 10_000))
 
+    def by(self, method: Literal["guided", "second"], digits: int) -> Bench:
+        """With another method for its integrals, series and derivatives."""
+        old = self.interpreter.accuracy
+        accuracy = replace(
+            old, digits=digits, nodes=max(old.nodes, 2**16), variant=old.variant + 1, method=method
+        )
+        return Bench(accuracy, self.precision + 64)
+
     def trial(self, lines: Sequence[Term], points: Sequence[Point], allowance: int) -> Finding:
         interpreter, before = self.interpreter, self.interpreter.work
         sides: list[Value] = []
         if self._first is not points[0]:
             self._first, self._scopes, interpreter.samplings = points[0], {}, 0
-        with ctx.workprec(self.precision):
+        with working_precision(self.precision):
             for point, line in product(points, lines):
                 interpreter.limit = interpreter.work + allowance
                 unknown = [side for side in sides if isinstance(side, Unevaluable)]
                 sides.append(unknown[0] if unknown else self._side(line, point))
             finding = _judge(sides)
-        return replace(finding, work=interpreter.work - before, sampled=interpreter.samplings > 0)
+        work, sampled = interpreter.work - before, interpreter.samplings > 0
+        return replace(finding, work=work, sampled=sampled, method=interpreter.accuracy.method)
 
     def _side(self, line: Term, point: Point) -> Value:
         try:
@@ -162,14 +172,26 @@ def _proportionality(*sides: Value) -> Outcome:
     return first if first[0] == "different" else second
 
 
-def confirms(first: Finding, second: Finding) -> bool:
-    """Whether a finer trial found the same difference, between the same values."""
-    if second.kind != "different":
-        return False
+def digits_to_tell(finding: Finding) -> int:
+    """To how many digits the sides agree, where they differ."""
+    if finding.lacks_a_side:
+        return 0
+    sides = finding.sides
+    if len(sides) == 4:
+        if vanishes(sides[1]) or vanishes(sides[3]):
+            return 0
+        sides = ratio(*sides[:2]), ratio(*sides[2:])
+    pairs = [(arb(a), arb(b)) for a, b in zip(*map(entries_of, sides), strict=True)]
+    shared = [float((abs(a) / abs(a - b) + 1).log()) / 2.303 for a, b in pairs if not a.overlaps(b)]
+    return int(min([DIGITS, *shared])) if shared else 0
+
+
+def consistent(first: Finding, second: Finding) -> bool:
+    """Whether two trials found the same values."""
     for one, other in zip(first.sides, second.sides, strict=True):
         if isinstance(one, Exception) or isinstance(other, Exception):
-            if isinstance(one, Undefined) != isinstance(other, Undefined):
-                return False
+            if not (isinstance(one, Undefined) and isinstance(other, Undefined)):
+                return isinstance(one, Unevaluable) and isinstance(other, Unevaluable)
         elif not all(
             arb(a).overlaps(arb(b)) for a, b in zip(entries_of(one), entries_of(other), strict=True)
         ):

@@ -11,8 +11,8 @@ from dpmath.proof.evaluator import drawing
 from dpmath.proof.evaluator.drawing import Bounds, Style
 from dpmath.proof.evaluator.interpreter import DISCRETE, Interpreter, Scope
 from dpmath.proof.evaluator.structure import uses
-from dpmath.proof.evaluator.values import Family, Index, Undefined, Unevaluable, Value
-from dpmath.proof.terms import INFINITY, INTEGER, POINT, ZERO, Binder, Symbol, Term
+from dpmath.proof.evaluator.values import Family, Index, Undefined, Unevaluable, Value, entry_sort
+from dpmath.proof.terms import INFINITY, INTEGER, POINT, ZERO, Binder, Sort, Symbol, Term
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 CONDITION_WORK = 200_000
@@ -82,7 +82,7 @@ class Unknowns:
         elif condition.op == "positive_definite":
             readings = [(condition.args[0], condition.op, None)]
         for target, op, bound in readings:
-            symbol, *indices = target.args if target.op == "call" else [target]
+            symbol, *indices = _uncurried(target)
             variables = {loop.var for loop in loops}
             if not (isinstance(symbol, Symbol) and symbol in outer and set(indices) == variables):
                 continue
@@ -95,7 +95,7 @@ class Unknowns:
 
     def bounds(self, symbol: Symbol, index: Index, values: Mapping[Symbol, Value]) -> Bounds:
         bounds, interpreter = Bounds(), Interpreter(allowance=CONDITION_WORK)
-        integral = (symbol.sort.gives or symbol.sort) == INTEGER
+        integral = entry_sort(symbol.sort) == INTEGER
         for law in self.laws[symbol]:
             scope = Scope({**values, **dict(zip(law.indices, index, strict=True))} if index else values)
             with suppress(Undefined, Unevaluable):  # the condition itself is still tested
@@ -117,7 +117,9 @@ class Unknowns:
     def draw_entry(
         self, symbol: Symbol, index: Index, values: Mapping[Symbol, Value], random: Random, style: Style
     ) -> Value:
-        sort, bounds = symbol.sort.gives or symbol.sort, self.bounds(symbol, index, values)
+        if any(taken.kind not in DISCRETE for taken in _later_arguments(symbol.sort)):
+            raise Unevaluable(f"no example is known of a function like {symbol.name}")
+        sort, bounds = entry_sort(symbol.sort), self.bounds(symbol, index, values)
         scope = Scope(values)
         if smooth := [taken for taken in symbol.sort.takes if taken.kind not in DISCRETE]:
             if sort.kind != "real":
@@ -131,8 +133,6 @@ class Unknowns:
             return drawing.draw_integer(random, replace(style, size=max(style.size, len(index))), bounds)
         if sort.kind == "partition":
             return drawing.draw_partition(random, style.size)
-        if sort.kind == "function":
-            raise Unevaluable(f"no example is known of a function like {symbol.name}")
         return drawing.draw_matrix(random, style, bounds, *Interpreter().shape(sort, scope))
 
 
@@ -160,8 +160,22 @@ def _covers(loop: Binder, scope: Scope, interpreter: Interpreter) -> bool:
     )
 
 
-def _sizes(sort: object) -> frozenset[Term]:
-    return frozenset(getattr(getattr(sort, "gives", None) or sort, "shape", ()))
+def _uncurried(term: Term) -> list[Term]:
+    """What is called, and all of its arguments."""
+    return [*_uncurried(term.args[0]), *term.args[1:]] if term.op == "call" else [term]
+
+
+def _later_arguments(sort: Sort) -> list[Sort]:
+    """All that a function takes, if what it gives is a function too."""
+    return (
+        [*sort.takes, *sort.gives.takes, *_later_arguments(sort.gives)]
+        if sort.gives and sort.gives.gives
+        else []
+    )
+
+
+def _sizes(sort: Sort) -> frozenset[Term]:
+    return frozenset(entry_sort(sort).shape)
 
 
 def _name(symbol: Symbol) -> tuple[str, int, str]:

@@ -6,7 +6,7 @@ that contains it. Matrices are FLINT's, except that a 1 × 1 matrix is always a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from dpmath.proof.terms import Symbol, Term
+from dpmath.proof.terms import Sort, Symbol, Term
 
 Value: TypeAlias = Any
 Index: TypeAlias = tuple[Hashable, ...]
@@ -65,6 +65,15 @@ class Family:
             self.entries[index] = self.make(index)
         return self.entries[index]
 
+    def row(self, first: Index) -> Family:
+        """One member of a family of families, whose entries are all kept under their full indices."""
+        return Family(lambda rest: self.at((*first, *rest)))
+
+
+def entry_sort(sort: Sort) -> Sort:
+    """Of the numbers or matrices in a family, or in a family of families."""
+    return entry_sort(sort.gives) if sort.gives else sort
+
 
 def matrix(rows: int, columns: int, entries: Sequence[Value]) -> Value:
     if rows == columns == 1:
@@ -83,6 +92,12 @@ def entries_of(value: Value) -> list[Value]:
 
 def same_shape(model: Value, entries: list[Value]) -> Value:
     return matrix(*shape_of(model), entries)
+
+
+def never_falls(values: Iterable[arb], slack: arb) -> bool:
+    """Whether values at u, 2u and 4u do not fall, and show no factor exp(−εu) that would win in the end."""
+    first, second, third = values
+    return bool(second / first > 1 - slack and third / second > second / first * (1 - slack))
 
 
 def fingerprint(value: Value) -> Hashable:

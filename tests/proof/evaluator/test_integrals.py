@@ -146,7 +146,7 @@ def test_the_wishart_density_is_tried_in_three_dimensions():
     scope = assert_true(
         IntegralOverPositiveDefinite(Lam, wishart(Lam, nu, S)), 1, nu > d - 1, effort=THOROUGH
     )
-    assert "Monte Carlo" in scope
+    assert "quadrature to at least 8 digits" in scope
     assert "d ≤ 3" in scope
 
 

@@ -13,6 +13,8 @@ TWO_ARGUMENTS = "besselj bessely besseli besselk polylog expint gammainc zeta be
 CALLS = [(name, [0.375]) for name in ONE_ARGUMENT.split()]
 CALLS += [(name, [3, 0.375]) for name in TWO_ARGUMENTS.split()]
 CALLS += [("binomial", [-2.5, 3]), ("binomial", [3, -1]), ("rf", [0.5, -2]), ("ff", [3, 5]), ("euler", [])]
+CALLS += [(name, [-2.5]) for name in ("asec", "acsc", "acoth", "acot", "fibonacci")] + [("catalan", [])]
+CALLS += [("bell", [5, 0.375]), ("gammainc", [2.5, 0, 3]), ("betainc", [2.5, 0.5, 0.25, 0.75])]
 
 
 @pytest.mark.parametrize(("name", "args"), CALLS)
