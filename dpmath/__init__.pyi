@@ -4,11 +4,14 @@ from . import plots as plots
 from . import testing as testing
 from .estimator import DPMixture as DPMixture
 from .inference import sample_posterior as sample_posterior
+from .models import AdditiveFamily as AdditiveFamily
 from .models import Categorical as Categorical
+from .models import ChineseRestaurant as ChineseRestaurant
 from .models import DirichletProcess as DirichletProcess
 from .models import GammaPrior as GammaPrior
 from .models import NormalKnownCovariance as NormalKnownCovariance
 from .models import NormalWishart as NormalWishart
+from .models import PartitionPrior as PartitionPrior
 from .models import ProductMeasure as ProductMeasure
 from .partitions import alpha_mle as alpha_mle
 from .partitions import bell as bell

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .inference import sample_posterior
-from .models import BaseMeasure, GammaPrior
+from .models import BaseMeasure, GammaPrior, PartitionPrior
 
 
 class DPMixture(ClusterMixin, BaseEstimator):
@@ -19,7 +19,7 @@ class DPMixture(ClusterMixin, BaseEstimator):
 
     Parameters
     ----------
-    base, alpha, draws, warmup, chains, n_jobs, columns, cluster_width
+    base, alpha, prior, draws, warmup, chains, n_jobs, columns, cluster_width
         As in `sample_posterior`. None needs to be set.
     random_state : int, numpy.random.Generator or numpy.random.RandomState, optional
         The seed.
@@ -51,6 +51,7 @@ class DPMixture(ClusterMixin, BaseEstimator):
         base: BaseMeasure | None = None,
         alpha: float | GammaPrior | None = None,
         *,
+        prior: PartitionPrior | None = None,
         draws: int | None = None,
         warmup: int | None = None,
         chains: int = 4,
@@ -61,6 +62,7 @@ class DPMixture(ClusterMixin, BaseEstimator):
     ) -> None:
         self.base = base
         self.alpha = alpha
+        self.prior = prior
         self.draws = draws
         self.warmup = warmup
         self.chains = chains

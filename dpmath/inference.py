@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import arguments
-from .models import BaseMeasure, GammaPrior
+from .models import BaseMeasure, GammaPrior, PartitionPrior
 from .models.protocol import Seed
 from .posterior import Posterior
 from .samplers.compiled import sample_chains
@@ -22,6 +22,7 @@ def sample_posterior(
     base: BaseMeasure | None = None,
     alpha: float | GammaPrior | None = None,
     *,
+    prior: PartitionPrior | None = None,
     draws: int | None = None,
     warmup: int | None = None,
     chains: int = 4,
@@ -45,13 +46,16 @@ def sample_posterior(
         boolean, text and few-valued columns a Dirichlet-categorical one. ``summary()`` says which got which.
     alpha : float or GammaPrior, optional
         A value to hold fixed, or a prior. By default, ``GammaPrior(shape=2, rate=4)``.
+    prior : PartitionPrior, optional
+        Another prior on partitions in the place of ``alpha``, which stands for the Dirichlet process's.
     draws, warmup : int, optional
         How many draws each chain returns, and how many it first throws away. By default, 1,000 and 200
         for a small table, and fewer for a large one, of which each draw says more.
     chains : int
         Each starts from a different partition.
     n_jobs : int, optional
-        How many chains run at once, as in joblib. The draws do not depend on it.
+        How many chains run at once, as in joblib: by default what `joblib.parallel_config` says, or one on
+        each core. They run in threads unless it names another backend. The draws depend on neither.
     rng : int or numpy.random.Generator, optional
         The seed.
     columns : mapping, optional
@@ -60,7 +64,8 @@ def sample_posterior(
     cluster_width : float
         Multiplies the standard deviations that the default prior expects of a cluster. Only without ``base``.
     init : int or array of labels, optional
-        A number of clusters to start from, or labels of shape (n,) or (chains, n).
+        A number of clusters to start from, or labels of shape (n,) or (chains, n). By default each chain
+        makes short searches, from one cluster and from 20 to 40, and starts from the better result.
     moves : {"both", "gibbs", "split-merge"}
         Either move alone has the same posterior, but explores it more slowly.
     progress : bool
@@ -107,7 +112,8 @@ def sample_posterior(
     post = sample_chains(
         table.data,
         base,
-        ALPHA_PRIOR if alpha is None else alpha,
+        ALPHA_PRIOR if alpha is None and prior is None else alpha,
+        prior=prior,
         draws=usual_draws if draws is None else draws,
         warmup=usual_warmup if warmup is None else warmup,
         chains=chains,
@@ -135,7 +141,7 @@ def default_lengths(n: int, d: int) -> tuple[int, int]:
     return draws, max(draws // 5, 60 if draws > 100 else 40)
 
 
-def _with_copies(post: Posterior, rows: np.ndarray) -> dict[str, np.ndarray]:
+def _with_copies(post: Posterior, rows: np.ndarray) -> dict[str, Any]:
     """The fields of `post` that change when each copied row rejoins its original."""
     # Thin by as much as the rows multiply, so that the labels stay within the sampler's budget.
     thin = max(1, min(len(rows) // len(post.data), len(post.kept) // 25))

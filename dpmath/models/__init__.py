@@ -1,26 +1,18 @@
-"""The parts of a Dirichlet-process mixture: base measures, the prior on α, and the process."""
+"""The parts of a Dirichlet-process mixture: base measures, priors on partitions, and the process."""
 
-from .categorical import Categorical
-from .dirichlet_process import DirichletProcess, DiscreteMeasure
-from .gamma_prior import GammaPrior
-from .gaussian import Gaussian
-from .known_covariance import NormalKnownCovariance
-from .normal_wishart import NormalWishart
-from .product import ProductMeasure, factors_of
-from .protocol import BaseMeasure
-from .storage import from_arrays, to_arrays
-
-__all__ = [
-    "BaseMeasure",
-    "Categorical",
-    "DirichletProcess",
-    "DiscreteMeasure",
-    "GammaPrior",
-    "Gaussian",
-    "NormalKnownCovariance",
-    "NormalWishart",
-    "ProductMeasure",
-    "factors_of",
-    "from_arrays",
-    "to_arrays",
-]
+from .additive import AdditiveFamily as AdditiveFamily
+from .categorical import Categorical as Categorical
+from .dirichlet_process import DirichletProcess as DirichletProcess
+from .dirichlet_process import DiscreteMeasure as DiscreteMeasure
+from .family import Family as Family
+from .gamma_prior import GammaPrior as GammaPrior
+from .gaussian import Gaussian as Gaussian
+from .known_covariance import NormalKnownCovariance as NormalKnownCovariance
+from .normal_wishart import NormalWishart as NormalWishart
+from .partition_prior import PartitionPrior as PartitionPrior
+from .product import ProductMeasure as ProductMeasure
+from .product import factors_of as factors_of
+from .protocol import BaseMeasure as BaseMeasure
+from .restaurant import ChineseRestaurant as ChineseRestaurant
+from .storage import from_arrays as from_arrays
+from .storage import to_arrays as to_arrays

@@ -1,20 +1,22 @@
 """The Dirichlet-categorical base measure, for columns that are not measurements."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
 from ..arguments import positive, random_generator
-from .immutable import Immutable
+from ..jit import Lanes, where
+from .family import Batch, Domain, Family, Kernels, LogDensities
 from .protocol import Floats, Seed
 from .validation import as_rows, as_vector, rows_to_draw
 
 
-class Categorical(Immutable):
+class Categorical(Family):
     """Independent categorical columns, each with a Dirichlet prior on its probabilities.
 
     Column j of ``X`` holds codes from 0 to ``levels[j] - 1``. A cluster's θ is a tuple with one
@@ -51,9 +53,8 @@ class Categorical(Immutable):
         for j, vector in enumerate(vectors):
             positive(f"Every entry of concentrations[{j}]", vector.min())
         sizes = np.array([len(vector) for vector in vectors])
-        self.__setstate__(
-            {"_cells": np.concatenate(vectors), "_starts": sizes.cumsum() - sizes, "_sizes": sizes}
-        )
+        cells, starts = np.concatenate(vectors), sizes.cumsum() - sizes
+        self.__setstate__({"_cells": cells, "_starts": starts, "_sizes": sizes})
 
     @classmethod
     def symmetric(cls, levels: int | Sequence[int], concentration: float = 1.0) -> Self:
@@ -102,11 +103,7 @@ class Categorical(Immutable):
 
     def log_predictive(self, X: ArrayLike) -> Floats:
         """Return log p(x) for each row x on its own (``dirichlet.mean``)."""
-        return self._log_means[self._cells_of(X)].sum(axis=1)
-
-    @cached_property
-    def _log_means(self) -> Floats:
-        return np.log(self._cells / np.add.reduceat(self._cells, self._starts).repeat(self._sizes))
+        return np.log(self._cells[self._cells_of(X)] / np.add.reduceat(self._cells, self._starts)).sum(axis=1)
 
     def log_marginal(self, X: ArrayLike) -> float:
         """Return log p(X) for one cluster that holds every row: a ratio of Dirichlet integrals."""
@@ -142,3 +139,58 @@ class Categorical(Immutable):
             f"theta must hold one vector of probabilities for each column, of lengths {self.levels}, "
             "and each must sum to 1."
         )
+
+    def domains(self) -> list[Domain]:
+        return [Domain(0, levels - 1, whole=True, codes=True) for levels in self.levels]
+
+    def marginal(self, columns: np.ndarray) -> Self:
+        return type(self)([self.concentrations[j] for j in columns])
+
+    def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
+        cluster, tables = np.repeat(np.arange(len(sizes)), sizes), []
+        for codes, prior in zip(rows.T.astype(np.intp), self.concentrations, strict=True):
+            counts = np.bincount(cluster * len(prior) + codes, minlength=len(sizes) * len(prior))
+            tables.append(prior + counts.reshape(len(sizes), -1))
+
+        def normalised(tables: list[Floats]) -> LogDensities:
+            logs = [np.log(table) - np.log(table.sum(axis=1, keepdims=True)) for table in tables]
+            return lambda points: sum(log[:, points[:, j].astype(np.intp)] for j, log in enumerate(logs))
+
+        tiny = np.finfo(float).tiny
+        return Batch(
+            normalised(tables), lambda k, rng: normalised([rng.gamma(t[k]).clip(tiny) for t in tables])
+        )
+
+    def kernels(self, X: Floats) -> list[Kernels]:
+        """For each level, a state holds a newcomer's log weight, a member's, the count and the prior's."""
+        empty = np.column_stack([np.log(self._cells), np.zeros((len(self._cells), 2)), self._cells]).ravel()
+        log_constant = -sum(np.log(column.sum() + np.arange(len(X) + 1)) for column in self.concentrations)
+        return [Kernels(4 * (X + self._starts), empty, log_constant, _log_predictive, _update)]
+
+    def _stored(self) -> dict[str, Any]:
+        return {"levels": self.levels, "concentrations": self._cells}
+
+    @classmethod
+    def _restored(cls, levels: np.ndarray, concentrations: Floats) -> Self:
+        if np.sum(levels) != np.size(concentrations):
+            raise ValueError("The stored model's levels do not match its concentrations.")
+        return cls(np.split(concentrations, np.cumsum(levels)[:-1]))
+
+
+def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:
+    total, shift = where(0, 0.0, 0.0), where(members, 1.0, 0.0)
+    for j in range(factor.dim):
+        total += state[block[j] + shift]
+    return total
+
+
+def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:
+    total, kept = 0.0, int(sign > 0)
+    for j in range(factor.dim):
+        level = state[int(x[j]) :]
+        level[2] += sign
+        # A newcomer's weight becomes a member's, or the other way round.
+        level[kept] = level[1 - kept]
+        level[1 - kept] = math.log(level[2] - (1 - kept) + level[3]) if level[2] else math.log(level[3])
+        total += level[kept]
+    return total

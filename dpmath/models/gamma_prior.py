@@ -2,10 +2,11 @@
 
 import math
 import sys
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
+from scipy.special import gammaln, xlogy
 
 from ..arguments import positive, random_generator
 from .immutable import Immutable
@@ -72,3 +73,28 @@ class GammaPrior(Immutable):
     def sample(self, rng: Seed = None) -> float:
         """Draw α. The result is never 0."""
         return positive_exp(self.sample_log(rng))
+
+    def quadrature(
+        self, log_factor: Callable[[Floats], Floats], power: int, n: int, step: float = 1 / 256
+    ) -> tuple[Floats, Floats]:
+        """Return nodes in log α, and the log of each one's share of ∫ p(α) α^power factor(α) dα.
+
+        The integrand has one peak, which a firm prior makes very narrow, and a left tail, which a vague one
+        makes very long. Nodes spaced like sinh about the peak serve both. The factor, which is of n items,
+        falls with α, and no faster than exp(−nα).
+        """
+        shape = self.shape + power
+
+        def log_integrand(log_alpha: Floats, shape: float) -> Floats:
+            return shape * log_alpha - self.rate * np.exp(log_alpha) + log_factor(np.exp(log_alpha))
+
+        # Below a shape of 1 the peak is flat and far to the left, and the shoulder is what matters.
+        steep = max(shape, 1.0)
+        lowest, highest = math.log(steep / (self.rate + n)), math.log(steep / self.rate)
+        candidates = np.linspace(lowest, highest, 2001)
+        peak, width = candidates[log_integrand(candidates, steep).argmax()], 1 / math.sqrt(steep)
+        ends = np.array([lowest - 10 - 50 / shape, highest + math.log(2 + 100 / steep)])
+        first, last = np.arcsinh((ends - peak) / width)
+        u = np.arange(first, last, step)
+        nodes, constant = peak + width * np.sinh(u), self.shape * math.log(self.rate) - gammaln(self.shape)
+        return nodes, constant + log_integrand(nodes, shape) + np.log(width * np.cosh(u) * step)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arguments import random_generator
 from . import triangular
+from .family import LogDensities
 from .immutable import Immutable
 from .protocol import Floats, Seed
 from .validation import as_positive_definite, as_rows, as_vector, rows_to_draw
@@ -84,3 +85,16 @@ class Gaussian(Immutable):
 
     def _from_standard(self, standard: Floats) -> Floats:
         return self._origin + (standard + self._offset).dot(triangular.invert(self._factor))
+
+
+def distances(maps: Floats, shifts: Floats, points: Floats) -> Floats:
+    """Return |maps[k] x − shifts[k]|² for each k and each point x."""
+    standard = np.dot(maps.reshape(-1, points.shape[1]), points.T).reshape(*shifts.shape, len(points))
+    standard -= shifts[:, :, None]
+    return np.einsum("kdm,kdm->km", standard, standard)
+
+
+def gaussians(origin: Floats, maps: Floats, shifts: Floats, log_dets: Floats) -> LogDensities:
+    """Return the log densities of many Gaussians, each kept as a `Gaussian` is."""
+    log_peaks = log_dets[:, None] - len(origin) / 2 * np.log(2 * np.pi)
+    return lambda points: distances(maps, shifts, points - origin) * -0.5 + log_peaks

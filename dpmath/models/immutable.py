@@ -5,6 +5,8 @@ from typing import Any, ClassVar, NoReturn, Self, TypeVar
 import numpy as np
 
 Array = TypeVar("Array", bound=np.ndarray)
+# The package's own models by name, which are all that a saved file can ask for.
+OURS: dict[str, Any] = {}
 
 
 def read_only(array: Array) -> Array:
@@ -30,6 +32,10 @@ class Immutable:
     """
 
     parameter_names: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith(f"{__package__}."):
+            OURS[cls.__name__] = cls
 
     @classmethod
     def _trusted(cls, **attributes: Any) -> Self:

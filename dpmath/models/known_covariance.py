@@ -2,19 +2,22 @@
 
 import math
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import random_generator
+from ..jit import Lanes, where
 from . import triangular
-from .gaussian import Gaussian
-from .immutable import Immutable, read_only
+from .family import LEAST_SHRINKAGE, Batch, Family, Kernels, LogDensities, cluster_sums
+from .gaussian import Gaussian, gaussians
+from .immutable import read_only
 from .protocol import Floats, Seed
-from .validation import as_positive_definite, as_rows, as_vector
+from .validation import as_positive_definite, as_vector
 
 
-class NormalKnownCovariance(Immutable):
+class NormalKnownCovariance(Family):
     """The prior μ ~ N(μ0, prior_cov) for clusters x ~ N(μ, cov).
 
     Parameters
@@ -35,26 +38,19 @@ class NormalKnownCovariance(Immutable):
     parameter_names = ("mu0", "prior_cov", "cov")
     mu0: Floats
     cov: Floats
-    # Upper triangular, with RᵀR = prior_cov⁻¹, RᵀR = cov, and FFᵀ = cov⁻¹.
-    _prior_precision_root: Floats
-    _cov_root: Floats
-    _precision_factor: Floats
+    _precision_factor: Floats  # Upper triangular, with FFᵀ = cov⁻¹.
+    # In the coordinates _axes (x − μ0), cov is I, and the entries of μ are independent.
+    _axes: Floats
+    _precisions: Floats
 
     def __init__(self, *, mu0: ArrayLike, prior_cov: ArrayLike, cov: ArrayLike) -> None:
         mu0 = as_vector("mu0", mu0)
         prior_cov = as_positive_definite("prior_cov", prior_cov, len(mu0))
         cov = as_positive_definite("cov", cov, len(mu0))
-        cov_root = triangular.root(cov)
-        self.__setstate__(
-            {
-                "mu0": mu0,
-                "prior_cov": prior_cov,
-                "cov": cov,
-                "_prior_precision_root": triangular.inverse_root(prior_cov),
-                "_cov_root": cov_root,
-                "_precision_factor": triangular.invert(cov_root),
-            }
-        )
+        factor = triangular.invert(triangular.root(cov))
+        rotation, spreads, _ = np.linalg.svd(factor.T @ np.linalg.cholesky(prior_cov))
+        self.__setstate__({"mu0": mu0, "prior_cov": prior_cov, "cov": cov, "_precision_factor": factor})
+        self.__setstate__({"_axes": rotation.T @ factor.T, "_precisions": spreads**-2})
 
     @property
     def dim(self) -> int:
@@ -62,60 +58,41 @@ class NormalKnownCovariance(Immutable):
 
     @cached_property
     def prior_cov(self) -> Floats:
-        factor = triangular.invert(self._prior_precision_root)
+        factor = self.cov @ self._axes.T / np.sqrt(self._precisions)  # cov _axesᵀ is the inverse of _axes.
         return read_only(factor @ factor.T)
 
-    def as_rows(self, X: ArrayLike) -> Floats:
-        """Return ``X`` as an (n, d) array of floats, or say what is wrong with it."""
-        return as_rows(X, self.dim)
+    def _standardised(self, X: ArrayLike) -> Floats:
+        return (self.as_rows(X) - self.mu0).dot(self._axes.T)
+
+    def _log_peaks(self, sizes: Any) -> Any:
+        """The log predictive density at its mean, for clusters of these sizes."""
+        log_variances = sum(np.log(2 * np.pi * (1 + 1 / (p + sizes))) for p in self._precisions.tolist())
+        return triangular.log_determinant(self._precision_factor) - log_variances / 2
 
     def posterior(self, X: ArrayLike) -> Self:
-        """Return p(μ | X), which is again Gaussian (``normal.posterior``)."""
-        deviations = self.as_rows(X) - self.mu0
-        if len(deviations) == 0:
+        """Return p(μ | X), which is again Gaussian, since precisions add (``normal.posterior``)."""
+        if len(z := self._standardised(X)) == 0:
             return self
-        # Precisions add: prior_cov⁻¹ + n cov⁻¹.
-        noise = self._precision_factor
-        root = triangular.gram_root(self._prior_precision_root, math.sqrt(len(deviations)) * noise.T)
-        factor = triangular.invert(root)
-        pull = deviations.sum(axis=0).dot(noise).dot(noise.T)  # cov⁻¹ Σ(x − μ0)
-        return self._trusted(
-            mu0=self.mu0 + pull.dot(factor).dot(factor.T),
-            cov=self.cov,
-            _prior_precision_root=root,
-            _cov_root=self._cov_root,
-            _precision_factor=noise,
-        )
+        precisions = self._precisions + len(z)
+        mu0 = self.mu0 + (z.sum(axis=0) / precisions).dot(self._axes).dot(self.cov)
+        shared = {name: getattr(self, name) for name in ("cov", "_precision_factor", "_axes")}
+        return self._trusted(mu0=mu0, _precisions=precisions, **shared)
 
     def log_predictive(self, X: ArrayLike) -> Floats:
         """Return log N(x; μ0, prior_cov + cov) for each row x (``normal.predictive``)."""
-        return self._predictive.log_density(X)
-
-    @cached_property
-    def _predictive(self) -> Gaussian:
-        root = triangular.gram_root(triangular.invert(self._prior_precision_root).T, self._cov_root)
-        return Gaussian.from_factor(self.mu0, triangular.invert(root))
+        return self._log_peaks(0) - (self._standardised(X) ** 2).dot(0.5 / (1 + 1 / self._precisions))
 
     def log_marginal(self, X: ArrayLike) -> float:
-        """Return log p(X) for one cluster that holds every row (``normal.marginal``).
-
-        It is likelihood × prior / posterior at any μ. At the posterior mean nothing large cancels.
-        """
-        posterior = self.posterior(X)
-        log_likelihood = Gaussian.from_factor(posterior.mu0, self._precision_factor).log_density(X).sum()
-        shift = self._prior_precision_root.dot(posterior.mu0 - self.mu0)
-        return float(
-            log_likelihood
-            - shift.dot(shift) / 2
-            + triangular.log_determinant(self._prior_precision_root)
-            - triangular.log_determinant(posterior._prior_precision_root)
-        )
+        """Return log p(X) for one cluster that holds every row (``normal.marginal``)."""
+        z = self._standardised(X)
+        mean = z.sum(axis=0) / (self._precisions + len(z))  # About the posterior mean nothing large cancels.
+        squares = np.sum((z - mean) ** 2) + self._precisions.dot(mean**2)
+        return float(self._log_peaks(np.arange(len(z))).sum() - squares / 2)
 
     def sample(self, rng: Seed = None) -> Gaussian:
         """Draw θ: a Gaussian whose mean is random and whose covariance is ``cov``."""
-        standard = random_generator(rng).standard_normal(self.dim)
-        mean = self.mu0 + triangular.invert(self._prior_precision_root).dot(standard)
-        return Gaussian.from_factor(mean, self._precision_factor)
+        z = random_generator(rng).standard_normal(self.dim) / np.sqrt(self._precisions)
+        return Gaussian.from_factor(self.mu0 + z.dot(self._axes).dot(self.cov), self._precision_factor)
 
     def log_likelihood(self, X: ArrayLike, theta: Gaussian | ArrayLike) -> Floats:
         """Return log N(x; μ, cov) for each row. θ is a draw from `sample`, or the vector μ."""
@@ -129,3 +106,46 @@ class NormalKnownCovariance(Immutable):
         if isinstance(theta, Gaussian):
             return theta
         return Gaussian.from_factor(as_vector("theta", theta, self.dim), self._precision_factor)
+
+    def marginal(self, columns: np.ndarray) -> Self:
+        block = np.ix_(columns, columns)
+        return self.replace(mu0=self.mu0[columns], prior_cov=self.prior_cov[block], cov=self.cov[block])
+
+    def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
+        axes, log_det = self._axes, triangular.log_determinant(self._precision_factor)
+        variances = 1 / (self._precisions + sizes[:, None])
+        means = variances * cluster_sums(self._standardised(rows).T, sizes).T
+
+        def normals(means: Floats, sds: Floats) -> LogDensities:
+            return gaussians(self.mu0, axes / sds[:, :, None], means / sds, log_det - np.log(sds).sum(axis=1))
+
+        return Batch(
+            normals(means, np.sqrt(1 + variances)),
+            lambda k, rng: normals(rng.normal(means[k], np.sqrt(variances[k])), np.ones_like(means[k])),
+        )
+
+    def kernels(self, X: Floats) -> list[Kernels]:
+        """A state is the sum of squared residuals, the posterior mean of μ, and the prior's precisions."""
+        empty, log_peaks = np.pad(self._precisions, (1 + self.dim, 0)), self._log_peaks(np.arange(len(X) + 1))
+        return [Kernels(self._standardised(X), empty, log_peaks, _log_predictive, _update)]
+
+
+def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:
+    """With posterior precision p, a newcomer's precision is p / (p + 1), and a member's p / (p − 1)."""
+    mean, prior, distance = state[1:], state[1 + factor.dim :], where(0, 0.0, 0.0)
+    for i in range(factor.dim):
+        delta, precision = block[i] - mean[i], prior[i] + size
+        c = where(members, precision / (prior[i] + (size - 1)), precision / (precision + 1))
+        distance += c * delta * delta
+    return -0.5 * distance
+
+
+def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:
+    mean, prior, distance = state[1:], state[1 + factor.dim :], 0.0
+    for i in range(factor.dim):
+        delta = x[i] - mean[i]
+        step = delta / (prior[i] + (size + sign))
+        mean[i] += sign * step
+        distance += (prior[i] + size) * step * delta
+    state[0] += sign * distance
+    return math.nan if sign < 0 and state[0] + 1 < LEAST_SHRINKAGE * distance else -distance / 2

@@ -2,24 +2,30 @@
 
 import math
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaln
 
 from ..arguments import positive, random_generator
+from ..jit import Lanes, where
 from . import triangular
+from .family import LEAST_SHRINKAGE, Batch, Family, Kernels, LogDensities, cluster_sums
 from .gamma_prior import log_gamma_variate
-from .gaussian import Gaussian
-from .immutable import Immutable, read_only
+from .gaussian import Gaussian, distances, gaussians
+from .immutable import read_only
 from .protocol import Floats, Seed
-from .validation import as_positive_definite, as_rows, as_vector
+from .validation import as_positive_definite, as_vector
 
 # Keeps a drawn factor invertible. Its determinant is carried separately, and is not rounded up.
 SMALLEST_BARTLETT_ENTRY = 1e-100
+# Past this size × d², a cluster of a batch is quicker through `posterior`. Past this ratio of its scatter to
+# the prior's, forming the sum would round the prior away, and only that method is accurate.
+LARGE, ILL_CONDITIONED = 40_000, 1e8
 
 
-class NormalWishart(Immutable):
+class NormalWishart(Family):
     """The prior N(μ; μ0, (βΛ)⁻¹) W(Λ; ν, S) for clusters x ~ N(μ, Λ⁻¹).
 
     Parameters
@@ -106,10 +112,6 @@ class NormalWishart(Immutable):
     def S_inv(self) -> Floats:
         return self.S_inv_root.T @ self.S_inv_root
 
-    def as_rows(self, X: ArrayLike) -> Floats:
-        """Return ``X`` as an (n, d) array of floats, or say what is wrong with it."""
-        return as_rows(X, self.dim)
-
     def posterior(self, X: ArrayLike) -> Self:
         """Return p(μ, Λ | X), which is again Normal-Wishart (``nw.posterior``)."""
         deviations = self.as_rows(X) - self.mu0
@@ -126,18 +128,9 @@ class NormalWishart(Immutable):
 
     def log_predictive(self, X: ArrayLike) -> Floats:
         """Return log p(x) for each row x on its own (``nw.predictive``, ``nw.student_t``)."""
-        distances = triangular.squared_norms((self.as_rows(X) - self.mu0).dot(self._S_factor))
-        return self._log_peak - (self.nu + 1) / 2 * np.log1p(self.beta / (1 + self.beta) * distances)
-
-    @cached_property
-    def _log_peak(self) -> float:
-        """The log predictive density at μ0."""
-        return (
-            self.dim / 2 * math.log(self.beta / ((1 + self.beta) * math.pi))
-            + triangular.log_determinant(self._S_factor)
-            + math.lgamma((self.nu + 1) / 2)
-            - math.lgamma((self.nu - (self.dim - 1)) / 2)
-        )
+        squares = triangular.squared_norms((self.as_rows(X) - self.mu0).dot(self._S_factor))
+        log_peak = self._log_constants(0) + triangular.log_determinant(self._S_factor)
+        return log_peak - (self.nu + 1) / 2 * np.log1p(self.beta / (1 + self.beta) * squares)
 
     def log_marginal(self, X: ArrayLike) -> float:
         """Return log p(X) for one cluster that holds every row (``nw.marginal``)."""
@@ -184,3 +177,110 @@ class NormalWishart(Immutable):
         if not isinstance(theta, tuple | list) or len(theta) != 2:
             raise TypeError(f"theta must be a Gaussian or a pair (mean, precision), not {theta!r}.")
         return Gaussian(as_vector("theta's mean", theta[0], self.dim), theta[1])
+
+    def marginal(self, columns: np.ndarray) -> Self:
+        """A diagonal block of an inverse-Wishart matrix is inverse-Wishart, with ν less the rows left out."""
+        nu, Psi = self.nu - (self.dim - len(columns)), self.S_inv[np.ix_(columns, columns)]
+        return self.from_niw(mu0=self.mu0[columns], kappa=self.beta, nu=nu, Psi=Psi)
+
+    def _log_constants(self, sizes: Any) -> Floats:
+        """The part of the log predictive that depends only on a cluster's size."""
+        d, beta, nu = self.dim, self.beta + sizes, self.nu + sizes
+        gammas = gammaln((nu + 1) / 2) - gammaln((nu - (d - 1)) / 2)
+        return d / 2 * np.log(beta / ((beta + 1) * np.pi)) + gammas
+
+    def _factors(self, rows: Floats, sizes: np.ndarray) -> tuple[Any, Floats]:
+        """The lower Cholesky factor of each cluster's S_q⁻¹, and its μ_c − μ0."""
+        d, ends, beta = self.dim, sizes.cumsum(), self.beta + sizes
+        singly = sizes * d * d > LARGE
+        small = np.where(singly, 0, sizes)
+        deviations = np.ascontiguousarray((rows[np.repeat(~singly, sizes)] if singly.any() else rows).T)
+        deviations = deviations - self.mu0[:, None]
+        shift = cluster_sums(deviations, small) / np.maximum(small, 1)
+        deviations -= np.repeat(shift, small, axis=1)
+        S_inv = np.empty((len(sizes), d, d))
+        for j in range(d):
+            between = sizes * self.beta / beta * shift[j] * shift[j:]
+            S_inv[:, j, j:] = S_inv[:, j:, j] = (
+                cluster_sums(deviations[j] * deviations[j:], small) + between
+            ).T
+        singly |= S_inv.diagonal(axis1=1, axis2=2) @ self.S.diagonal() > ILL_CONDITIONED
+        S_inv[singly] = 0
+        lower, means = np.linalg.cholesky(S_inv + self.S_inv), (shift * sizes / beta).T
+        for k in np.flatnonzero(singly):
+            one = self.posterior(rows[ends[k] - sizes[k] : ends[k]])
+            lower[k], means[k] = one.S_inv_root.T, one.mu0 - self.mu0
+        return lower, means
+
+    def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
+        d, beta, nu = self.dim, self.beta + sizes[:, None], self.nu + sizes[:, None]
+        lower, means = self._factors(rows, sizes)
+        maps, log_dets = np.linalg.inv(lower), -np.log(lower.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        shifts, log_peaks = np.einsum("kij,kj->ki", maps, means), self._log_constants(sizes) + log_dets
+
+        def log_predictive(points: Floats) -> Floats:
+            values = distances(maps, shifts, points - self.mu0) * (beta / (1 + beta))
+            return np.log1p(values, out=values) * (-(nu + 1) / 2) + log_peaks[:, None]
+
+        def sample(k: np.ndarray, rng: np.random.Generator) -> LogDensities:
+            chis = np.sqrt(np.maximum(rng.chisquare(nu[k] - np.arange(d)), np.finfo(float).tiny))
+            bartlett = np.triu(rng.standard_normal((len(k), d, d)), 1) + chis[:, :, None] * np.eye(d)
+            drawn = np.einsum("kij,kj->ki", bartlett, shifts[k]) + rng.standard_normal((len(k), d)) / np.sqrt(
+                beta[k]
+            )
+            return gaussians(self.mu0, bartlett @ maps[k], drawn, log_dets[k] + np.log(chis).sum(axis=1))
+
+        return Batch(log_predictive, sample)
+
+    def kernels(self, X: Floats) -> list[Kernels]:
+        """In units where μ0 = 0 and S = I, and with S_q = Σ w_i u_i u_iᵀ for unit lower triangular rows u_i.
+
+        A state is β, ν, log |S_q⁻¹|, μ_c, the w_i, room for two vectors, and the u_i below the diagonal.
+        """
+        d = self.dim
+        empty = np.r_[self.beta, self.nu, np.zeros(1 + d), np.ones(d), np.zeros(d * (d + 3) // 2)]
+        log_constant = self._log_constants(np.arange(len(X) + 1)) + triangular.log_determinant(self._S_factor)
+        return [Kernels((X - self.mu0) @ self._S_factor, empty, log_constant, _log_predictive, _update)]
+
+
+# With s = 1 for an item x that joins, s = −1 for a member that leaves, and δ = x − μ_c, the matrix S_q⁻¹
+# gains c δδᵀ, where c = s β_c / (β_c + s). Its determinant is multiplied by 1 + c δᵀS_qδ.
+
+
+def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:
+    d, beta, nu, distance = factor.dim, state[0] + size, state[1] + size, where(0, 0.0, 0.0)
+    mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
+    for i in range(d):
+        z = block[i] - mean[i]
+        for j in range(i):
+            z += lower[j] * (block[j] - mean[j])
+        lower = lower[i:]
+        distance += weight[i] * z * z
+    c = where(members, -beta / (state[0] + (size - 1)), beta / (beta + 1))
+    power = where(members, (nu - 1) / 2, -(nu + 1) / 2)
+    return power * math.log(max(1.0 + c * distance, 1e-300)) - state[2] / 2
+
+
+def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:
+    """Bierman's update of the factors, which needs no square root."""
+    d, step = factor.dim, sign / (state[0] + (size + sign))
+    mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
+    delta, gain, c, growth = weight[d:], weight[2 * d :], step * (state[0] + size), 1.0
+    for i in range(d):
+        z = delta[i] = x[i] - mean[i]
+        mean[i] += step * z
+        for j in range(i):
+            z += lower[j] * delta[j]
+        weighted, pull = weight[i] * z, c * z / growth
+        for j in range(i):
+            old = lower[j]
+            lower[j] = old - pull * gain[j]
+            gain[j] += weighted * old
+        lower, gain[i] = lower[i:], weighted
+        before, growth = growth, growth + c * weighted * z
+        weight[i] *= before / growth
+    if not growth > LEAST_SHRINKAGE:
+        return math.nan
+    log_growth, log_determinant = math.log(growth), state[2]
+    state[2] += log_growth
+    return -(sign * (state[1] + (size + sign)) * log_growth + log_determinant) / 2

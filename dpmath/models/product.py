@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import random_generator
-from .immutable import Immutable
-from .protocol import BaseMeasure, Floats, Seed
+from .family import Batch, Domain, Family, Kernels, LogDensities, marginal, provided
+from .protocol import BaseMeasure, Floats, Seed, require_members
 from .validation import as_rows
 
 
-class ProductMeasure(Immutable):
+class ProductMeasure(Family):
     """Independent base measures over consecutive ranges of columns.
 
     Within a cluster the ranges are independent, so densities multiply and each factor is updated
@@ -42,11 +42,10 @@ class ProductMeasure(Immutable):
     columns: tuple[slice, ...]
 
     def __init__(self, *factors: BaseMeasure) -> None:
-        if not factors or not all(isinstance(factor, BaseMeasure) for factor in factors):
-            raise TypeError(
-                "factors must be one or more base measures, as in ProductMeasure(gaussian, categorical), "
-                f"not {factors!r}."
-            )
+        if not factors:
+            raise TypeError("factors must be one or more base measures, as in ProductMeasure(first, second).")
+        for factor in factors:
+            require_members(factor, name="factors must be given one by one, and each")
         flat = tuple(inner for factor in factors for inner, _ in factors_of(factor))
         edges = accumulate((factor.dim for factor in flat), initial=0)
         self.__setstate__({"factors": flat, "columns": tuple(slice(*ends) for ends in pairwise(edges))})
@@ -64,9 +63,7 @@ class ProductMeasure(Immutable):
 
     def _parts(self, X: ArrayLike) -> Iterator[tuple[BaseMeasure, Floats]]:
         rows = as_rows(X, self.dim)
-        return (
-            (factor, rows[:, columns]) for factor, columns in zip(self.factors, self.columns, strict=True)
-        )
+        return ((factor, rows[:, own]) for factor, own in factors_of(self))
 
     def as_rows(self, X: ArrayLike) -> Floats:
         """Return ``X`` as an (n, dim) array of floats, or say what is wrong with it."""
@@ -105,6 +102,34 @@ class ProductMeasure(Immutable):
         if not isinstance(theta, tuple | list) or len(theta) != len(self.factors):
             raise ValueError(f"theta must be a tuple with one entry for each of {len(self.factors)} factors.")
         return theta
+
+    def domains(self) -> list[Domain]:
+        return [domain for factor in self.factors for domain in provided(factor, "domains")()]
+
+    def marginal(self, columns: np.ndarray) -> Self:
+        own = [(f, columns[(s.start <= columns) & (columns < s.stop)] - s.start) for f, s in factors_of(self)]
+        return type(self)(*(marginal(factor, kept) for factor, kept in own if len(kept)))
+
+    def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
+        parts = [provided(factor, "posteriors")(rows[:, own], sizes) for factor, own in factors_of(self)]
+
+        def product(terms: list[LogDensities]) -> LogDensities:
+            return lambda x: sum(term(x[:, own]) for term, own in zip(terms, self.columns, strict=True))
+
+        return Batch(
+            product([p.log_predictive for p in parts]),
+            lambda k, rng: product([p.sample(k, rng) for p in parts]),
+        )
+
+    def kernels(self, X: Floats) -> list[Kernels]:
+        return [part for factor, own in factors_of(self) for part in provided(factor, "kernels")(X[:, own])]
+
+    def _stored(self) -> dict[str, Any]:
+        return {"n_factors": len(self.factors)} | {str(i): factor for i, factor in enumerate(self.factors)}
+
+    @classmethod
+    def _restored(cls, n_factors: int, **factors: BaseMeasure) -> Self:
+        return cls(*(factors[str(i)] for i in range(n_factors)))
 
 
 def factors_of(base: BaseMeasure) -> tuple[tuple[BaseMeasure, slice], ...]:

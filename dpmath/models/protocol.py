@@ -41,3 +41,12 @@ class BaseMeasure(Protocol):
 
     def simulate(self, theta: Any, n: int, rng: Seed = None) -> Floats:
         """Draw n rows from p(x | θ)."""
+
+
+def require_members(base: Any, *members: str, name: str = "base") -> None:
+    """Refuse a base measure that lacks one of these members, or by default any of `BaseMeasure`'s."""
+    wanted = members or [member for member in vars(BaseMeasure) if not member.startswith("_")]
+    if isinstance(base, type):
+        raise TypeError(f"{name} must be a base measure, not the class {base.__name__}: give its parameters.")
+    if missing := ", ".join(member for member in wanted if not hasattr(base, member)):
+        raise TypeError(f"{name} must be a base measure, but a {type(base).__name__} lacks {missing}.")

@@ -1,65 +1,66 @@
 """Models as flat dictionaries of plain arrays, so that saving one needs no pickle."""
 
-from collections.abc import Mapping
+import dataclasses
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from .categorical import Categorical
-from .gamma_prior import GammaPrior
-from .known_covariance import NormalKnownCovariance
-from .normal_wishart import NormalWishart
-from .product import ProductMeasure
-from .protocol import BaseMeasure
-
-_FAMILIES: dict[str, Any] = {
-    family.__name__: family
-    for family in (NormalWishart, NormalKnownCovariance, Categorical, ProductMeasure, GammaPrior)
-}
+from .immutable import OURS
 
 
-def to_arrays(model: BaseMeasure | GammaPrior) -> dict[str, np.ndarray]:
-    """Return a base measure's or a Gamma prior's parameters in a form that `numpy.savez` takes.
+class UnknownFamily(ValueError):
+    """A stored model is of a class that the reader was not given."""
 
+
+def to_arrays(model: Any) -> dict[str, np.ndarray]:
+    """Return the parameters of a base measure or a prior in a form that `numpy.savez` takes.
+
+    >>> from dpmath.models import GammaPrior
     >>> arrays = to_arrays(GammaPrior(shape=2, rate=4))
     >>> list(arrays)
     ['family', 'shape', 'rate']
     >>> from_arrays(arrays)
     GammaPrior(shape=2.0, rate=4.0)
     """
-    family = type(model).__name__
-    if _FAMILIES.get(family) is not type(model):
-        raise TypeError(f"A {family} cannot be stored; only these can: {', '.join(_FAMILIES)}.")
-    parameters: dict[str, Any]
-    if isinstance(model, ProductMeasure):
-        parameters = {"n_factors": len(model.factors)}
-        for i, factor in enumerate(model.factors):
-            parameters |= {f"{i}.{name}": array for name, array in to_arrays(factor).items()}
-    elif isinstance(model, Categorical):
-        parameters = {"levels": model.levels, "concentrations": np.concatenate(model.concentrations)}
+    name = type(model).__name__
+    if hasattr(model, "_stored"):
+        parameters = model._stored()
+    elif hasattr(model, "parameter_names") or dataclasses.is_dataclass(model):
+        keys = getattr(model, "parameter_names", None) or [
+            f.name for f in dataclasses.fields(model) if f.init
+        ]
+        parameters = {key: getattr(model, key) for key in keys}
     else:
-        parameters = {name: getattr(model, name) for name in _FAMILIES[family].parameter_names}
-    return {name: np.array(value) for name, value in ({"family": family} | parameters).items()}
+        raise TypeError(f"A {name} cannot be stored without parameter_names: the keywords that rebuild it.")
+    arrays = {"family": np.array(name if OURS.get(name) is type(model) else f"own {name}")}
+    for key, value in parameters.items():
+        if (array := np.array(str(value) if isinstance(value, Fraction) else value)).dtype == object:
+            arrays |= {f"{key}.{inner}": part for inner, part in to_arrays(value).items()}
+        else:
+            arrays[f"{key}-exact" if isinstance(value, Fraction) else key] = array
+    return arrays
 
 
-def from_arrays(arrays: Mapping[str, np.ndarray], prefix: str = "") -> Any:
-    """Rebuild and validate the model that `to_arrays` stored, under names that start with ``prefix``."""
-
-    def stored(name: str) -> np.ndarray:
-        if prefix + name not in arrays:
-            raise ValueError(f"The stored model is incomplete: it has no {prefix + name!r}.")
-        return arrays[prefix + name]
-
-    family = _FAMILIES.get(str(stored("family")))
-    if family is None:
-        raise ValueError(f"The stored model is of an unknown family, {str(stored('family'))!r}.")
-    if family is ProductMeasure:
-        return ProductMeasure(
-            *(from_arrays(arrays, f"{prefix}{i}.") for i in range(int(stored("n_factors"))))
+def from_arrays(arrays: Mapping[str, np.ndarray], families: Iterable[type] = ()) -> Any:
+    """Rebuild and validate the model that `to_arrays` stored. ``families`` are your own classes in it."""
+    known, name = OURS | {f"own {own.__name__}": own for own in families}, str(arrays.get("family"))
+    if name not in known:
+        advice = f"If that is your class, pass families=[{name[4:]}]." if name.startswith("own ") else ""
+        raise UnknownFamily(
+            f"The stored model is of an unknown family, {name.removeprefix('own ')!r}. {advice}"
         )
-    if family is Categorical:
-        ends = np.cumsum(stored("levels"))
-        if ends[-1:].tolist() != [np.size(stored("concentrations"))]:
-            raise ValueError("The stored model's levels do not match its concentrations.")
-        return Categorical(np.split(stored("concentrations"), ends[:-1]))
-    return family(**{name: stored(name) for name in family.parameter_names})
+    stored: dict[str, Any] = {}
+    for key in arrays.keys() - {"family"}:
+        if key.endswith(".family") and key.count(".") == 1:
+            start = key.removesuffix("family")
+            inner = {other.removeprefix(start): arrays[other] for other in arrays if other.startswith(start)}
+            stored[start[:-1]] = from_arrays(inner, families)
+        elif "." not in key:
+            value: Any = arrays[key].item() if arrays[key].ndim == 0 else arrays[key]
+            stored[key.removesuffix("-exact")] = Fraction(value) if key.endswith("-exact") else value
+    try:
+        return getattr(known[name], "_restored", known[name])(**stored)
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"The stored model is incomplete, or does not fit its class: {error}") from None

@@ -1,9 +1,11 @@
 """Checks on array arguments. Every error names the argument."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import count, within_limit
+from ..arguments import count, positive, within_limit
 from .protocol import Floats
 
 # Relative to the diagonal. Far above the asymmetry that inverting a matrix leaves, far below a typo.
@@ -35,9 +37,10 @@ def _convert(name: str, value: ArrayLike) -> Floats:
     return floats
 
 
-def as_rows(X: ArrayLike, dim: int) -> Floats:
+def as_rows(X: ArrayLike, dim: int | None) -> Floats:
     """Return data as (n, dim). A flat array is one variable if dim is 1, and one point otherwise."""
     rows = as_floats("X", X)
+    dim = dim or (max(rows.shape[1], 1) if rows.ndim == 2 else 1)
     if rows.ndim == 2 and rows.shape[1] == dim:
         return rows
     if rows.ndim < 2 and (dim == 1 or rows.size in (0, dim)):
@@ -45,6 +48,32 @@ def as_rows(X: ArrayLike, dim: int) -> Floats:
     raise ValueError(
         f"X must have shape (n, {dim}) to match the base measure, but its shape is {rows.shape}."
     )
+
+
+def within_domains(rows: Floats, domain: Any) -> Floats:
+    """Return rows whose values all lie in a `Domain`."""
+    invalid = (rows < domain.low) | (rows > domain.high) | (domain.whole and rows % 1 != 0)
+    if np.count_nonzero(invalid):
+        (i, j), kind = np.argwhere(invalid)[0], "whole numbers" if domain.whole else "numbers"
+        raise ValueError(
+            f"X must hold {kind} from {domain.low:g} to {domain.high:g}, but X[{i}, {j}] is {rows[i, j]:g}."
+        )
+    return rows
+
+
+def as_parameters(family: Any, given: dict[str, Any], above_zero: tuple[str, ...]) -> dict[str, Any]:
+    """Return a class's parameters, with its defaults: all as floats, or all as vectors of one length."""
+    given = {name: getattr(family, name) for name in family.parameter_names if hasattr(family, name)} | given
+    if not given or given.keys() != set(family.parameter_names):
+        raise TypeError(
+            f"{family.__name__} takes its annotated parameters, {family.parameter_names}, not {tuple(given)}."
+        )
+    length = max(len(as_vector(name, value)) for name, value in given.items())
+    for name in above_zero:
+        positive(name, np.min(given[name]))
+    if not any(map(np.ndim, given.values())):
+        return {name: float(value) for name, value in given.items()}
+    return {name: as_vector(name, v if np.ndim(v) else [v] * length, length) for name, v in given.items()}
 
 
 def as_vector(name: str, value: ArrayLike, dim: int | None = None) -> Floats:

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from dpmath import arguments
-from dpmath.partitions import cluster_count_pmf
 from dpmath.plots.style import INK, MUTED, SEQUENTIAL, canvas, colour, panels, styled
 from dpmath.posterior import Posterior
 from dpmath.posterior.labels import evenly, some_rows
@@ -37,7 +36,7 @@ def traces(post: Posterior) -> Figure:
             path.plot(steps, values[steps], drawstyle="steps-mid", label=f"chain {chain}", **look)
             counts = np.histogram(values, edges)[0]
             law.stairs(counts / counts.max(), edges, orientation="horizontal", **{**look, "linewidth": 1.2})
-        path.set_ylabel(TITLES[name])
+        path.set_ylabel(TITLES.get(name, name))
         path.margins(x=0)
         path.use_sticky_edges = law.use_sticky_edges = False
         path.yaxis.set_major_locator(MaxNLocator(4, integer=whole, min_n_ticks=1))
@@ -101,7 +100,7 @@ def cluster_count(
     laws = [post.cluster_count_pmf()]
     ax.bar(np.arange(len(laws[0])), laws[0], color=colour(0), width=0.75, label="posterior draws")
     if prior:
-        laws.append(_prior_law(post))
+        laws.append(np.trim_zeros(np.array(post.prior.cluster_count_pmf(len(post.data)), dtype=float), "b"))
         ax.plot(np.arange(1, len(laws[-1])), laws[-1][1:], ".-", color=MUTED, linewidth=1.2, label="prior")
     if compare is not None:
         other = compare if isinstance(compare, dict) else dict(enumerate(compare))
@@ -114,17 +113,6 @@ def cluster_count(
     if len(laws) > 1:
         ax.legend()
     return figure
-
-
-def _prior_law(post: Posterior) -> np.ndarray:
-    """The law of the count under the prior, averaged over evenly spaced quantiles of α if that has one."""
-    from scipy.special import gammaincinv
-
-    alphas = [post.alpha_prior]
-    if post.alpha_is_sampled:
-        alphas = gammaincinv(post.alpha_prior.shape, (np.arange(40) + 0.5) / 40) / post.alpha_prior.rate
-    laws = (cluster_count_pmf(len(post.data), max(float(alpha), 1e-12)) for alpha in alphas)
-    return np.trim_zeros(sum(laws, np.zeros(len(post.data) + 1)) / len(alphas), "b")
 
 
 @styled

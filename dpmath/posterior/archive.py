@@ -6,18 +6,19 @@ import math
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from dpmath import models
+from dpmath.models.storage import UnknownFamily
 from dpmath.posterior.files import written_whole
 from dpmath.tables import Schema
 
 FORMAT = "dpmath posterior"
-VERSION = 2
+VERSION = 3
 HEADER = "header.json"
 DAMAGE = (
     zipfile.BadZipFile,
@@ -54,7 +55,7 @@ def write(path: str | os.PathLike[str], fields: dict[str, Any]) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def read(path: str | os.PathLike[str], build: Callable[..., T]) -> T:
+def read(path: str | os.PathLike[str], build: Callable[..., T], families: Iterable[type] = ()) -> T:
     """Call ``build`` with the fields that `write` was given."""
     with Path(path).expanduser().open("rb") as file:
         try:
@@ -65,12 +66,14 @@ def read(path: str | os.PathLike[str], build: Callable[..., T]) -> T:
                     raise ValueError(f"its format is {header['format']!r}")
                 if header["version"] > VERSION:
                     raise _NewerVersion
-                return build(**{name: _unpack(value, archive) for name, value in header["fields"].items()})
+                return build(**_unpack({"each": header["fields"]}, archive, families))
         except _NewerVersion:
             raise ValueError(
                 f"{path} was saved by a newer dpmath, in version {header['version']} of the format. "
                 f"This one reads up to version {VERSION}: upgrade dpmath to open it."
             ) from None
+        except UnknownFamily as error:
+            raise ValueError(f"Cannot open {path}. {error}") from None
         except DAMAGE as error:
             raise ValueError(f"{path} is damaged, or is not a saved dpmath posterior ({error}).") from error
 
@@ -91,6 +94,8 @@ def _unspell(entry: dict[str, Any]) -> Any:
 def _pack(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(value, float):
         return value
+    if isinstance(value, dict):
+        return {"each": {key: _pack(part, f"{name}/{key}", arrays) for key, part in value.items()}}
     if isinstance(value, Schema):
         plain = value.to_plain()
         try:
@@ -109,15 +114,17 @@ def _pack(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
     return {"model": {key: f"{name}/{key}.npy" for key in parameters}}
 
 
-def _unpack(value: Any, archive: zipfile.ZipFile) -> Any:
+def _unpack(value: Any, archive: zipfile.ZipFile, families: Iterable[type]) -> Any:
     def array(member: str) -> np.ndarray:
         # Reading the whole member first checks its CRC before NumPy believes any of it.
         return np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
 
     if isinstance(value, float):
         return value
+    if "each" in value:
+        return {key: _unpack(part, archive, families) for key, part in value["each"].items()}
     if "schema" in value:
         return Schema.from_plain(value["schema"])
     if "array" in value:
         return array(value["array"])
-    return models.from_arrays({key: array(member) for key, member in value["model"].items()})
+    return models.from_arrays({key: array(member) for key, member in value["model"].items()}, families)

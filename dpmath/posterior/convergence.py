@@ -115,18 +115,18 @@ class Convergence:
         return self.message
 
 
-def judge(data: np.ndarray, base: Any, labels: np.ndarray, alpha: np.ndarray, draws: int) -> Convergence:
-    """Compare chains, given their ``labels`` (chain, kept draw, n) and the ``alpha`` of those draws."""
+def judge(
+    data: np.ndarray, base: Any, labels: np.ndarray, seatings: density.Seatings, draws: int
+) -> Convergence:
+    """Compare chains, given their ``labels`` (chain, kept draw, n) and the ``seatings`` of those draws."""
     chains, kept, n = labels.shape
     if kept < FEWEST_DRAWS:
         return Convergence(None, None, chains, draws)
 
-    def sample(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def sample(rows: np.ndarray) -> tuple[np.ndarray, density.Seatings]:
         wanted = min(DRAWS, LABEL_BUDGET // len(rows))
         chosen = evenly(kept, max(wanted // chains, 8))
-        return labels[np.ix_(np.arange(chains), chosen, rows)].reshape(-1, len(rows)), alpha[
-            :, chosen
-        ].ravel()
+        return labels[np.ix_(np.arange(chains), chosen, rows)].reshape(-1, len(rows)), seatings.at(chosen)
 
     partitions = partition.distances(sample(some_rows(n, PARTITION_ROWS))[0])
     rows = some_rows(n, DENSITY_ROWS)

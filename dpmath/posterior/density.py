@@ -1,21 +1,22 @@
 """The density of a new row: its posterior mean, and a band for the density itself.
 
-Given a partition and α, the mixing measure G puts Dirichlet(n_1, ..., n_c, α) weights on one θ from each
-cluster's posterior and on a fresh draw from DP(α, G0). The mean density integrates G out by formula. The band
-draws G. A band from the partitions alone would leave out the doubt about every cluster's weight, mean and
+Given a partition and α, a Dirichlet process's mixing measure G puts Dirichlet(n_1, ..., n_c, α) weights on
+one θ from each cluster's posterior and on a fresh draw from DP(α, G0). Other priors take their discount from
+each n_j, and have their own mass for the rest. The mean density integrates G out by formula. The band draws
+G. A band from the partitions alone would leave out the doubt about every cluster's weight, mean and
 covariance, and would have no width at all where the partition is certain.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dpmath import arguments
-from dpmath.models import BaseMeasure, Categorical, factors_of
-from dpmath.models.batch import Batch, posteriors
+from dpmath.models import BaseMeasure, PartitionPrior
+from dpmath.models.family import Batch, provided
 from dpmath.posterior.labels import blocks
 
 CURVES = 400  # random densities behind a band
@@ -24,6 +25,7 @@ WIDEST_LEVEL = 0.999
 UNBROKEN = 1e-3  # expected mass of G that is left unbroken, and spread as the prior predictive
 MOST_STICKS = 64
 BATCH = 2**21  # numbers held for one batch of clusters
+TINY = np.finfo(float).tiny
 CACHED = 2**17  # numbers in one evaluation, few enough to stay in the processor's cache
 
 
@@ -53,21 +55,41 @@ class Density:
 
 def is_category(base: BaseMeasure) -> np.ndarray:
     """For each column of the base measure, whether it holds codes and not measurements."""
-    return np.concatenate(
-        [np.full(factor.dim, isinstance(factor, Categorical)) for factor, _ in factors_of(base)]
-    )
+    return np.array([domain.codes for domain in provided(base, "domains")()])
+
+
+class Seatings(NamedTuple):
+    """A prior on partitions, and its parameters in some draws."""
+
+    prior: PartitionPrior
+    parameters: dict[str, np.ndarray]
+
+    def at(self, chosen: np.ndarray) -> "Seatings":
+        """Some draws of each chain, end to end."""
+        return Seatings(
+            self.prior, {name: trace[:, chosen].ravel() for name, trace in self.parameters.items()}
+        )
+
+    def values(self, draws: int) -> tuple[np.ndarray, np.ndarray]:
+        """log α and the discount of each draw."""
+        alpha, discount = (
+            self.parameters.get("alpha", 1),
+            self.parameters.get("discount", self.prior.start()[1]),
+        )
+        return np.full(draws, np.log(np.maximum(alpha, TINY))), np.full(draws, discount)
 
 
 class Mixtures:
-    """The mixture that each of some ``draws`` (draw, n) predicts, given its α.
+    """The mixture that each of some ``draws`` (draw, n) predicts, given its seating rule.
 
     Each draw has a component for each cluster and then an empty one, for a new cluster. Components with the
     same rows, in whichever draws, share one posterior.
     """
 
-    def __init__(self, data: np.ndarray, base: BaseMeasure, draws: np.ndarray, alpha: np.ndarray) -> None:
-        self.data, self.base, self.alpha = data, base, alpha
+    def __init__(self, data: np.ndarray, base: BaseMeasure, draws: np.ndarray, seatings: Seatings) -> None:
+        self.data, self.base, self.prior = data, base, seatings.prior
         count, n = draws.shape
+        self.log_alpha, self.discount = seatings.values(count)
         self.members = np.empty((count, n), dtype=np.int32)
         words = np.random.default_rng(0).integers(2**64, size=n, dtype="u8")
         owners, starts, signatures = [], [], []
@@ -82,8 +104,10 @@ class Mixtures:
         size = np.diff(start, append=count * n)
         signature = np.concatenate([*signatures, np.zeros(count, dtype="u8")])
         self.owner = np.concatenate([*owners, np.arange(count)])
-        self.counts = np.where(size > 0, size, alpha[self.owner])
-        self.weights = self.counts / (n + alpha[self.owner])
+        self.clusters = np.bincount(self.owner) - 1
+        opening = np.exp(self.prior.log_opening(self.clusters, n + 1, self.log_alpha, self.discount))
+        self.counts = np.where(size > 0, size - self.discount[self.owner], opening[self.owner])
+        self.weights = self.counts / np.bincount(self.owner, self.counts)[self.owner]
         # The empty cluster has the signature 0, so it is the first of the distinct ones.
         _, first, self.distinct = np.unique(signature, return_index=True, return_inverse=True)
         self.starts, self.sizes = start[first], size[first]
@@ -99,18 +123,18 @@ class Mixtures:
             )
             yield (
                 range(low, high),
-                posteriors(self.base, self.data.take(self.members.take(places), axis=0), sizes),
+                provided(self.base, "posteriors")(self.data.take(self.members.take(places), axis=0), sizes),
             )
 
     def log_predictive(self, points: np.ndarray) -> np.ndarray:
         """Each draw's own log predictive density, as (draw, point). For a few points only."""
         values = np.concatenate([batch.log_predictive(points) for _, batch in self.batches()])
         order = np.argsort(self.owner, kind="stable")
-        starts = np.searchsorted(self.owner[order], np.arange(len(self.alpha)))
-        values = values[self.distinct[order]]
+        starts = np.searchsorted(self.owner[order], np.arange(len(self.members)))
+        with np.errstate(divide="ignore"):
+            values = values[self.distinct[order]] + np.log(self.weights[order, None])
         peaks = np.maximum.reduceat(values, starts)
-        terms = np.exp(values - peaks[self.owner[order]]) * self.weights[order, None]
-        return peaks + np.log(np.maximum(np.add.reduceat(terms, starts), np.finfo(float).tiny))
+        return peaks + np.log(np.add.reduceat(np.exp(values - peaks[self.owner[order]]), starts))
 
     def mean_log_predictive(self, points: np.ndarray) -> np.ndarray:
         """The log of the predictive density, averaged over the draws."""
@@ -160,9 +184,10 @@ class Mixtures:
         return mean, curves
 
     def _add_predictive(self, total: np.ndarray, span: range, batch: Batch, points: np.ndarray) -> None:
-        weights = np.bincount(self.distinct, self.weights)[span.start : span.stop] / len(self.alpha)
+        weights = np.bincount(self.distinct, self.weights)[span.start : span.stop] / len(self.members)
         for near in blocks(len(points), len(span) * points.shape[1], CACHED):
             values = batch.log_predictive(points[near])
+            values[weights == 0] = np.finfo(float).min  # A full finite mixture opens no cluster.
             peaks = values.max(axis=0)
             values -= peaks
             with np.errstate(divide="ignore"):
@@ -173,16 +198,19 @@ class Mixtures:
         draws, n = self.members.shape
         draw = np.arange(count) % draws
         occupied = len(self.owner) - draws
-        sizes = np.bincount(self.owner[:occupied])
-        curve = np.repeat(np.arange(count), sizes[draw])
+        curve = np.repeat(np.arange(count), self.clusters[draw])
         component = np.arange(len(curve)) % occupied
         weight = rng.gamma(self.counts[component])
 
-        alpha = np.maximum(self.alpha[draw], np.finfo(float).tiny)[:, None]
-        typical = alpha.mean()
+        discount = self.discount[draw]
+        mass = self.prior.unseen_mass(self.clusters[draw], n, self.log_alpha[draw], discount, rng)
+        mass, discount = np.maximum(mass, TINY)[:, None], discount[:, None]
+        typical = mass.mean()
         needed = np.log(typical / (typical + n) / UNBROKEN) / np.log1p(1 / typical)
-        sticks = int(np.clip(np.ceil(needed), 1, MOST_STICKS))
-        left = np.cumprod(np.hstack([rng.gamma(alpha), rng.beta(alpha, 1, (count, sticks))]), axis=1)
+        sticks = int(np.clip(np.ceil(needed), 1, MOST_STICKS)) if discount.max() <= 0 else MOST_STICKS
+        # Each break keeps a Beta(mass + iσ, 1 − σ) share. Under a negative discount the stick runs out.
+        keeps = np.maximum(mass + np.arange(1, sticks + 1) * discount, TINY)
+        left = np.cumprod(np.hstack([rng.gamma(mass), rng.beta(keeps, 1 - discount)]), axis=1)
         totals = np.bincount(curve, weight) + left[:, 0]
 
         curve = np.append(curve, np.repeat(np.arange(count), sticks))
@@ -197,13 +225,15 @@ def _exp(values: np.ndarray) -> np.ndarray:
     return np.exp(np.maximum(values, -600, out=values), out=values)
 
 
-def joining(data: np.ndarray, base: BaseMeasure, partition: np.ndarray, points: np.ndarray) -> np.ndarray:
+def joining(
+    data: np.ndarray, base: BaseMeasure, partition: np.ndarray, discount: float, points: np.ndarray
+) -> np.ndarray:
     """For each point, the probabilities of the clusters of ``partition`` (``mixture.collapsed``)."""
     sizes = np.bincount(partition)
-    batch = posteriors(base, data[np.argsort(partition, kind="stable")], sizes)
+    batch = provided(base, "posteriors")(data[np.argsort(partition, kind="stable")], sizes)
     probabilities = np.empty((len(points), len(sizes)))
     for near in blocks(len(points), len(sizes) * points.shape[1], CACHED):
-        values = batch.log_predictive(points[near]) + np.log(sizes)[:, None]
+        values = batch.log_predictive(points[near]) + np.log(sizes - discount)[:, None]
         values = _exp(values - values.max(axis=0))
         probabilities[near] = (values / values.sum(axis=0)).T
     return probabilities

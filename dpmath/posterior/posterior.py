@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dpmath import arguments
-from dpmath.models import GammaPrior
-from dpmath.models.batch import marginal
+from dpmath.models import PartitionPrior
+from dpmath.models.family import marginal, provided
+from dpmath.models.restaurant import chosen_prior
 from dpmath.posterior import archive, partition, traces
 from dpmath.posterior.convergence import Convergence, ConvergenceWarning, judge
-from dpmath.posterior.density import Density, Mixtures, joining
+from dpmath.posterior.density import Density, Mixtures, Seatings, joining
 from dpmath.posterior.labels import by_size, evenly, narrow
 from dpmath.posterior.summary import Summary
 from dpmath.tables import Schema
@@ -27,11 +29,12 @@ LABEL_BUDGET = 500_000
 SIMILARITY_ROWS = 10_000
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Posterior:
-    """Draws from the posterior of a Dirichlet-process mixture, and what can be computed from them.
+    """Draws from the posterior of a mixture, and what can be computed from them.
 
     `sample_posterior` and `reference_gibbs` return one. To summarise draws of your own, build it directly.
+    For a Dirichlet process, ``alpha_prior`` and ``alpha`` may then stand in for ``prior`` and ``parameters``.
 
     Attributes
     ----------
@@ -41,10 +44,14 @@ class Posterior:
         If coarsely rounded values were spread out in ``data``, the rows before that, in the same units.
     base : base measure
         The prior of one cluster's parameters, in the units of ``data``.
-    alpha_prior : float or GammaPrior
-        The value at which α was held, or its prior.
-    n_clusters, alpha, log_score : ndarray, shape (chain, draw)
-        The number of clusters, α, and the collapsed log score of every draw.
+    prior : PartitionPrior
+    parameters : dict of ndarray, shape (chain, draw)
+        The prior's ``alpha`` and ``discount`` in every draw, if it has them.
+    n_clusters, log_score : ndarray, shape (chain, draw)
+        The number of clusters and the collapsed log score of every draw.
+    acceptance : dict
+        For each of the compiled sampler's moves, the share of its proposals after the warm-up that were
+        accepted. For ``"gibbs"``, it is the share of visits at which an item changed its cluster.
     labels : ndarray, shape (chain, kept draw, n)
         Each row's cluster. A cluster's number means nothing outside its own draw.
     kept : ndarray, shape (kept draw,)
@@ -69,35 +76,60 @@ class Posterior:
 
     data: np.ndarray
     base: Any
-    alpha_prior: Any
+    prior: PartitionPrior
+    parameters: dict[str, np.ndarray]
     n_clusters: np.ndarray
-    alpha: np.ndarray
     log_score: np.ndarray
     labels: np.ndarray
-    # None asks for the default, which __post_init__ fills in.
-    kept: Any = None
-    best_labels: Any = None
-    best_log_score: Any = None
-    schema: Any = None
-    observed: Any = None
+    acceptance: dict[str, float]
+    kept: Any
+    best_labels: Any
+    best_log_score: Any
+    schema: Any
+    observed: Any
 
-    def __post_init__(self) -> None:
-        def put(**values: Any) -> None:
-            vars(self).update(values)
-
+    def __init__(
+        self,
+        *,
+        data: Any,
+        base: Any,
+        n_clusters: Any,
+        log_score: Any,
+        labels: Any,
+        prior: PartitionPrior | None = None,
+        parameters: dict[str, Any] | None = None,
+        alpha_prior: Any = None,
+        alpha: Any = None,
+        acceptance: dict[str, float] | None = None,
+        kept: Any = None,
+        best_labels: Any = None,
+        best_log_score: Any = None,
+        schema: Any = None,
+        observed: Any = None,
+    ) -> None:
+        put = vars(self).update
+        put(best_labels=best_labels, best_log_score=best_log_score, schema=schema, observed=observed)
         # A copy, so that later changes to the caller's array cannot change the results.
-        put(data=np.array(self.base.as_rows(self.data)), n_clusters=np.asarray(self.n_clusters))
-        put(alpha=np.asarray(self.alpha, dtype=float), log_score=np.asarray(self.log_score, dtype=float))
-        shape = self.n_clusters.shape
-        if len(shape) != 2 or 0 in shape or not shape == self.alpha.shape == self.log_score.shape:
+        put(data=np.array(base.as_rows(data)), n_clusters=np.asarray(n_clusters), acceptance=acceptance or {})
+        put(base=provided(base, "widened")(self.data.shape[1]), log_score=np.asarray(log_score, dtype=float))
+        put(prior=chosen_prior(alpha_prior, prior if alpha_prior is None else None))
+        shape, given = self.n_clusters.shape, (parameters or {}) | ({} if alpha is None else {"alpha": alpha})
+        if missing := set(self.prior.sampled) - given.keys():
+            raise ValueError(f"parameters needs the draws of {missing.pop()}, which the prior samples.")
+        fixed = self.prior.named(*(np.full(shape, value) for value in self.prior.start()))
+        put(parameters={name: np.asarray(trace, dtype=float) for name, trace in (fixed | given).items()})
+        shapes = {
+            name: trace.shape for name, trace in (self.parameters | {"log_score": self.log_score}).items()
+        }
+        if len(shape) != 2 or 0 in shape or set(shapes.values()) != {shape}:
             raise ValueError(
-                "n_clusters, alpha and log_score need one shape (chain, draw), with at least one draw. "
-                f"They have {shape}, {self.alpha.shape} and {self.log_score.shape}."
+                f"n_clusters, {' and '.join(shapes)} need one shape (chain, draw), with at least one draw. "
+                f"They have {shape}, {' and '.join(map(str, shapes.values()))}."
             )
-        kept = np.arange(shape[1]) if self.kept is None else np.asarray(self.kept)
+        kept = np.arange(shape[1]) if kept is None else np.asarray(kept)
         if kept.ndim != 1 or not len(kept) or kept[0] < 0 or kept[-1] >= shape[1] or any(np.diff(kept) <= 0):
             raise ValueError(f"kept must list one or more of the draws 0 to {shape[1] - 1}, in order.")
-        put(kept=kept, labels=narrow("labels", self.labels, (shape[0], len(kept), len(self.data))))
+        put(kept=kept, labels=narrow("labels", labels, (shape[0], len(kept), len(self.data))))
         if self.best_labels is None:
             scores = self.log_score[:, kept]
             best = np.unravel_index(scores.argmax(), scores.shape)
@@ -106,8 +138,6 @@ class Posterior:
             raise ValueError("best_labels needs its best_log_score.")
         put(best_labels=narrow("best_labels", self.best_labels, (len(self.data),)))
         put(best_log_score=float(self.best_log_score))
-        if not isinstance(self.alpha_prior, GammaPrior):
-            put(alpha_prior=float(self.alpha_prior))
         if self.schema is None:
             put(schema=Schema.as_given(self.data.shape[1]))
         n, d = self.data.shape
@@ -126,9 +156,20 @@ class Posterior:
         )
 
     @property
+    def alpha(self) -> np.ndarray:
+        """α in every draw, as (chain, draw). Under a prior that has no α, it raises AttributeError."""
+        self.prior.parameter("alpha")
+        return self.parameters["alpha"]
+
+    @property
+    def alpha_prior(self) -> Any:
+        """The value at which α was held, or its prior."""
+        return self.prior.parameter("alpha")
+
+    @property
     def alpha_is_sampled(self) -> bool:
         """Whether α had a prior, rather than a fixed value."""
-        return not isinstance(self.alpha_prior, float)
+        return "alpha" in self.prior.sampled
 
     def best_partition(self) -> np.ndarray:
         """The partition with the highest score that the sampler saw, numbered by size.
@@ -202,7 +243,8 @@ class Posterior:
 
     def cluster_probabilities(self, new: Any) -> np.ndarray:
         """For each new row, the probability of each cluster of `partition`, given that it joins one."""
-        return joining(self.data, self.base, self._partition, self._encode(new))
+        discount = float(np.mean(self.parameters.get("discount", self.prior.start()[1])))
+        return joining(self.data, self.base, self._partition, discount, self._encode(new))
 
     def summary(self) -> Summary:
         """Each cluster's size, mean and covariance, how each column was treated, and how the run went."""
@@ -229,11 +271,10 @@ class Posterior:
             warnings.warn(self._convergence.message, ConvergenceWarning, stacklevel=3)
 
     def traces(self) -> dict[str, np.ndarray]:
-        """``n_clusters``, ``alpha`` if it was sampled, and ``log_score``, each as (chain, draw)."""
-        alpha = {"alpha": self.alpha} if self.alpha_is_sampled else {}
+        """``n_clusters``, the prior's sampled parameters, and ``log_score``, each as (chain, draw)."""
         return {
             "n_clusters": self.n_clusters,
-            **alpha,
+            **{name: self.parameters[name] for name in self.prior.sampled},
             "log_score": traces.with_ties_restored(self.log_score),
         }
 
@@ -276,12 +317,16 @@ class Posterior:
     def _encode(self, new: Any) -> np.ndarray:
         return self.base.as_rows(self.schema.encode(new))
 
-    def _draws(self, effort: int = 1) -> tuple[np.ndarray, np.ndarray]:
-        """Evenly spaced labels (draw, n), equally many from each chain, and their α."""
+    def _draws(self, effort: int = 1) -> tuple[np.ndarray, Seatings]:
+        """Evenly spaced labels (draw, n), equally many from each chain, and their seating rules."""
         chains, kept, n = self.labels.shape
         wanted = min(max(effort * LABEL_BUDGET // n, FEWEST_DRAWS * effort), MOST_DRAWS * effort)
         chosen = evenly(kept, -(-wanted // chains))
-        return self.labels[:, chosen].reshape(-1, n), self.alpha[:, self.kept[chosen]].ravel()
+        return self.labels[:, chosen].reshape(-1, n), self._seatings.at(chosen)
+
+    @property
+    def _seatings(self) -> Seatings:
+        return Seatings(self.prior, {name: trace[:, self.kept] for name, trace in self.parameters.items()})
 
     @cached_property
     def _partition(self) -> np.ndarray:
@@ -291,15 +336,23 @@ class Posterior:
 
     @cached_property
     def _convergence(self) -> Convergence:
-        return judge(self.data, self.base, self.labels, self.alpha[:, self.kept], self.alpha.shape[1])
+        return judge(self.data, self.base, self.labels, self._seatings, self.n_clusters.shape[1])
 
 
-def load(path: str | os.PathLike[str]) -> Posterior:
+def load(path: str | os.PathLike[str], families: Sequence[type] = ()) -> Posterior:
     """Read a posterior that `Posterior.save` wrote. The file holds no pickle, so this runs no code from it.
+
+    Parameters
+    ----------
+    path : str or path
+    families : list of classes
+        The families of your own that the fit used. A file names them, but never says what to import.
 
     Raises
     ------
     ValueError
-        If the file is damaged, is something else, or comes from a newer dpmath.
+        If the file is damaged, is something else, needs a family not given, or comes from a newer dpmath.
     """
-    return archive.read(path, Posterior)
+    if not isinstance(families, list | tuple) or not all(isinstance(own, type) for own in families):
+        raise TypeError(f"families must be a list of classes, as in families=[Mine], not {families!r}.")
+    return archive.read(path, Posterior, families)

@@ -36,7 +36,7 @@ class Summary:
     schema : Schema
         How each column was treated.
     run : str
-        The size of the run, and the range of the cluster count and of α.
+        The size of the run, and the range of the cluster count and of the prior's parameters.
     convergence : Convergence
     """
 
@@ -142,10 +142,10 @@ def _describe_run(post: "Posterior") -> str:
     chains, draws = post.n_clusters.shape
     low, high = np.quantile(post.n_clusters, [0.025, 0.975], method="inverted_cdf")
     count = _counted(low, "cluster") if low == high else f"{low} to {high} clusters, counting tiny ones"
-    if post.alpha_is_sampled:
-        low, middle, high = np.quantile(post.alpha, [0.025, 0.5, 0.975])
-        alpha = f"α is about {middle:.2g} (95% interval {low:.2g} to {high:.2g})"
-    else:
-        alpha = f"α was held at {post.alpha_prior:g}"
-    length = f"{_counted(chains, 'chain')} of {_counted(draws, 'draw')}"
-    return f"{length}. At least 95% of the draws have {count}; {alpha}."
+    parts = [f"At least 95% of the draws have {count}"]
+    for name, trace in post.parameters.items():
+        low, middle, high = np.quantile(trace, [0.025, 0.5, 0.975])
+        about = f"is about {middle:.2g} (95% interval {low:.2g} to {high:.2g})"
+        value = about if name in post.prior.sampled else f"was held at {middle:g}"
+        parts.append(f"{'α' if name == 'alpha' else f'the {name}'} {value}")
+    return f"{_counted(chains, 'chain')} of {_counted(draws, 'draw')}. {'; '.join(parts)}."

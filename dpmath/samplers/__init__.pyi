@@ -6,4 +6,5 @@ from .state import State as State
 from .sweeps import alpha_step as alpha_step
 from .sweeps import collapsed_sweep as collapsed_sweep
 from .sweeps import explicit_sweep as explicit_sweep
+from .sweeps import parameter_step as parameter_step
 from .sweeps import seating_probabilities as seating_probabilities

@@ -2,29 +2,11 @@
 
 import math
 
-import numpy as np
-
 from ..arguments import count, positive, random_generator
 from ..models import GammaPrior
 from ..models.gamma_prior import positive_exp
 from ..models.protocol import Seed
-
-
-def update_log_alpha(
-    log_alpha: float, n_clusters: int, n: int, shape: float, rate: float, rng: np.random.Generator
-) -> float:
-    """Return a new log α, leaving p(α | c, n) under a Gamma(shape, rate) prior unchanged.
-
-    The compiled sampler compiles this very function, so it uses only scalars and the generator.
-    """
-    eta = rng.beta(math.exp(log_alpha) + 1.0, float(n))  # alpha.eta
-    new_rate = rate - math.log(eta)  # alpha.mixture, from here on
-    new_shape = shape + (n_clusters - 1)
-    if rng.random() < new_shape / (new_shape + n * new_rate):
-        new_shape += 1.0
-    # Gamma(a) is Gamma(a + 1) U^(1/a), whose logarithm does not underflow however small a is.
-    log_gamma = math.log(rng.standard_gamma(new_shape + 1.0)) - rng.standard_exponential() / new_shape
-    return log_gamma - math.log(new_rate)
+from ..models.restaurant import update_log_alpha
 
 
 def sample_alpha(alpha: float, n_clusters: int, n: int, prior: GammaPrior, rng: Seed = None) -> float:
@@ -50,6 +32,7 @@ def sample_alpha(alpha: float, n_clusters: int, n: int, prior: GammaPrior, rng: 
 
     Examples
     --------
+    >>> import numpy as np
     >>> rng, prior, draws = np.random.default_rng(0), GammaPrior(shape=2, rate=4), [1.0]
     >>> for _ in range(2000):
     ...     draws.append(sample_alpha(draws[-1], n_clusters=3, n=10, prior=prior, rng=rng))

@@ -1,21 +1,22 @@
 """The posterior of a small data set, by summing over every partition."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import logsumexp, softmax
 
 from ..arguments import within_limit
-from ..models import BaseMeasure, GammaPrior
+from ..models import BaseMeasure, GammaPrior, PartitionPrior
 from ..models.immutable import read_only
 from ..models.protocol import Floats
 from ..models.validation import as_floats
 from ..partitions import set_partitions
-from .problem import alpha_quadrature, checked_problem, log_cluster_score, log_count_score
+from .problem import checked_problem
 from .state import in_order_of_appearance
 
 MAX_ITEMS = 12
@@ -32,14 +33,16 @@ class ExactPosterior:
     probabilities : (B_n,) array
     log_evidence : float
         log p(X).
-    alpha : float or GammaPrior
-        As it was given.
+    prior : PartitionPrior
+    profiles : dict
+        The probability of each tuple of block sizes, with the largest block first.
     """
 
     partitions: NDArray[np.int8]
     probabilities: Floats
     log_evidence: float
-    alpha: float | GammaPrior
+    prior: PartitionPrior
+    profiles: dict[tuple[int, ...], float]
 
     def __repr__(self) -> str:
         return (
@@ -77,43 +80,57 @@ class ExactPosterior:
         return float(self.probabilities[(self.partitions == partition).all(axis=1)].item())
 
     @property
+    def alpha(self) -> Any:
+        """α or its prior, as it was given."""
+        return self.prior.parameter("alpha")
+
+    @property
     def alpha_mean(self) -> float:
         """E[α | X]."""
-        if not isinstance(self.alpha, GammaPrior):
-            return self.alpha
-        return float(sum(masses @ np.exp(nodes) for nodes, masses in self._alpha_laws()))
+        if "alpha" not in self.prior.sampled:
+            return float(self.alpha)
+        return float(sum(masses @ np.exp(nodes) for nodes, masses in self._alpha_laws))
 
     def alpha_cdf(self, values: ArrayLike) -> Floats:
         """Return P(α ≤ value | X) at each value, to about five decimal places."""
         values = as_floats("values", values)
-        if not isinstance(self.alpha, GammaPrior):
-            return (values >= self.alpha).astype(np.float64)
+        if "alpha" not in self.prior.sampled:
+            return (values >= float(self.alpha)).astype(np.float64)
         with np.errstate(divide="ignore"):
             logs = np.log(np.maximum(values, 0))
-        parts = [
-            np.interp(logs, nodes, masses.cumsum() - masses / 2, left=0)
-            for nodes, masses in self._alpha_laws()
+        return np.sum(
+            [np.interp(logs, nodes, p.cumsum() - p / 2, left=0) for nodes, p in self._alpha_laws], axis=0
+        )
+
+    @cached_property
+    def _alpha_laws(self) -> list[tuple[Floats, Floats]]:
+        profiles = self.profiles.items()
+        return [
+            (nodes, share * masses)
+            for sizes, share in profiles
+            for nodes, masses in self.prior.alpha_law(sizes)
         ]
-        return np.sum(parts, axis=0)
-
-    def _alpha_laws(self) -> Iterator[tuple[Floats, Floats]]:
-        """Yield nodes in log α and their posterior masses, for each cluster count."""
-        for c in range(1, self.n + 1):
-            nodes, log_masses = alpha_quadrature(c, self.n, self.alpha)  # type: ignore[arg-type]
-            yield nodes, self.cluster_count_pmf[c] * softmax(log_masses)
 
 
-def exact_posterior(X: ArrayLike, base: BaseMeasure, alpha: float | GammaPrior) -> ExactPosterior:
+def exact_posterior(
+    X: ArrayLike,
+    base: BaseMeasure,
+    alpha: float | GammaPrior | None = None,
+    *,
+    prior: PartitionPrior | None = None,
+) -> ExactPosterior:
     """Compute the posterior over partitions exactly, for up to 12 items.
 
-    P(s | X) is proportional to ``ewens.formula`` times each cluster's marginal likelihood.
+    P(s | X) is proportional to its prior (``ewens.formula``) times each cluster's marginal likelihood.
 
     Parameters
     ----------
     X : (n, d) array, or (n,) for one variable
     base : BaseMeasure
-    alpha : float or GammaPrior
-        A number is held fixed. A prior is integrated over, by quadrature.
+        Only its ``log_marginal`` is needed.
+    alpha, prior
+        One of the two: the Dirichlet process's α, as a number or a `GammaPrior`, or any `PartitionPrior`.
+        Parameters that have priors are integrated over, by quadrature.
 
     Examples
     --------
@@ -122,7 +139,7 @@ def exact_posterior(X: ArrayLike, base: BaseMeasure, alpha: float | GammaPrior) 
     >>> exact.partitions.tolist(), exact.probabilities.round(4)
     ([[0, 0], [0, 1]], array([0.8603, 0.1397]))
     """
-    X, alpha = checked_problem(X, base, alpha)
+    X, base, prior = checked_problem(X, base, alpha, prior, "log_marginal")
     n = len(X)
     advice = "There are too many partitions to sum over: use sample_posterior, or fewer rows."
     within_limit("The number of rows in X", n, MAX_ITEMS, advice)
@@ -130,11 +147,20 @@ def exact_posterior(X: ArrayLike, base: BaseMeasure, alpha: float | GammaPrior) 
 
     # A subset of the items is an n-bit number, so each one's score is computed once and looked up.
     bits = 1 << np.arange(n, dtype=np.int16)
-    subset_scores = np.array([0.0, *(log_cluster_score(X[s & bits > 0], base) for s in range(1, 2**n))])
-    count_scores = np.array([log_count_score(c, n, alpha) for c in range(1, n + 1)])
-    log_scores = count_scores[partitions.max(axis=1)]
+    marginals = np.array([0.0, *(base.log_marginal(X[s & bits > 0]) for s in range(1, 2**n))])
+    # A profile of block sizes is a number too, whose digit k in base n + 1 counts the blocks of size k.
+    digits = (n + 1) ** np.bitwise_count(np.arange(2**n)).astype(np.int64)
+    log_scores, codes = np.zeros(len(partitions)), np.zeros(len(partitions), np.int64)
     for cluster in range(n):
-        log_scores += subset_scores[(partitions == cluster) @ bits]
+        subsets = (partitions == cluster) @ bits
+        log_scores += marginals[subsets]
+        codes += digits[subsets]
+    which = np.searchsorted(distinct := np.unique(codes), codes)
+    profiles = [
+        tuple(k for k in range(n, 0, -1) for _ in range(code // (n + 1) ** k % (n + 1))) for code in distinct
+    ]
+    log_scores += np.array([prior.log_probability(sizes) for sizes in profiles])[which]
 
-    log_evidence = float(logsumexp(log_scores))
-    return ExactPosterior(read_only(partitions), read_only(softmax(log_scores)), log_evidence, alpha)
+    probabilities = read_only(softmax(log_scores))
+    shares = dict(zip(profiles, np.bincount(which, probabilities).tolist(), strict=True))
+    return ExactPosterior(read_only(partitions), probabilities, float(logsumexp(log_scores)), prior, shares)

@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 from tqdm import trange
 
 from ..arguments import count, one_of, random_generator, within_limit
-from ..models import BaseMeasure, GammaPrior
+from ..models import BaseMeasure, GammaPrior, PartitionPrior
 from ..models.protocol import Seed
 from ..posterior import Posterior, label_dtype
 from ..tables import read_as_given
 from .problem import checked_problem, log_score
 from .state import State
-from .sweeps import alpha_step, collapsed_sweep, explicit_sweep
+from .sweeps import collapsed_sweep, explicit_sweep, parameter_step
 
 SWEEPS = {"collapsed": collapsed_sweep, "explicit": explicit_sweep}
 # Each is some hours of work. A collapsed sweep reads a whole cluster again at every visit to an item.
@@ -24,16 +24,17 @@ SECONDS_BEFORE_PROGRESS = 3.0
 def reference_gibbs(
     X: ArrayLike,
     base: BaseMeasure,
-    alpha: float | GammaPrior,
+    alpha: float | GammaPrior | None = None,
     draws: int = 1000,
     warmup: int = 100,
     method: str = "collapsed",
     rng: Seed = None,
     *,
+    prior: PartitionPrior | None = None,
     start: Iterable[Hashable] | None = None,
     progress: bool = True,
 ) -> Posterior:
-    """Sample a Dirichlet-process mixture's posterior with one plain Gibbs chain.
+    """Sample a mixture's posterior with one plain Gibbs chain.
 
     It is written to be read and to be tested against. For real work use `sample_posterior`,
     which has the same target and is much quicker.
@@ -42,8 +43,9 @@ def reference_gibbs(
     ----------
     X : (n, d) array or data frame, or (n,) for one variable
     base : BaseMeasure
-    alpha : float or GammaPrior
-        A number is held fixed. With a prior, α starts at its mean and is redrawn after each sweep.
+    alpha, prior
+        One of the two: the Dirichlet process's α, as a number or a `GammaPrior`, or any `PartitionPrior`.
+        A parameter that has a prior starts at its mean, and is redrawn after each sweep.
     draws, warmup : int
         The number of sweeps to keep, and of sweeps to discard first.
     method : {"collapsed", "explicit"}
@@ -69,7 +71,7 @@ def reference_gibbs(
     [0, 0, 0, 1, 1]
     """
     table = X
-    X, alpha = checked_problem(X, base, alpha)
+    X, base, prior = checked_problem(X, base, alpha, prior)
     # A data frame's column names and index go on to the summaries and plots.
     schema = read_as_given(table).schema if hasattr(table, "iloc") and np.shape(table)[0] == len(X) else None
     sweep = SWEEPS[one_of("method", method, tuple(SWEEPS))]
@@ -80,25 +82,21 @@ def reference_gibbs(
         within_limit("(draws + warmup) × rows²", visits * len(X), MAX_ROWS_READ, "Use sample_posterior.")
     rng = random_generator(rng)
 
-    state = State.start(
-        [0] * len(X) if start is None else start, alpha.mean if isinstance(alpha, GammaPrior) else alpha
-    )
-    labels, alphas = np.empty((draws, len(X)), dtype=label_dtype(len(X))), np.empty(draws)
+    state = State.start([0] * len(X) if start is None else start, prior=prior)
+    labels, values = np.empty((draws, len(X)), dtype=label_dtype(len(X))), np.empty((2, 1, draws))
     for t in trange(-warmup, draws, unit="sweep", delay=SECONDS_BEFORE_PROGRESS, disable=not progress):
-        state = sweep(state, X, base, rng)
-        if isinstance(alpha, GammaPrior):
-            state = alpha_step(state, alpha, rng)
+        state = parameter_step(sweep(state, X, base, rng), rng)
         if t >= 0:
-            labels[t], alphas[t] = state.labels, state.alpha
+            labels[t], values[:, 0, t] = state.labels, (state.log_alpha, state.discount)
 
     distinct, which = np.unique(labels, axis=0, return_inverse=True)
-    scores = np.array([log_score(X, partition, base, alpha) for partition in distinct])
+    scores = np.array([log_score(X, partition, base, prior) for partition in distinct])
     return Posterior(
         data=X,
         base=base,
-        alpha_prior=alpha,
+        prior=prior,
         n_clusters=labels.max(axis=1).astype(np.intp)[None] + 1,
-        alpha=(alphas if isinstance(alpha, GammaPrior) else np.full(draws, alpha))[None],
+        parameters=prior.named(*values),
         log_score=scores[which.reshape(1, draws)],
         labels=labels[None],
         schema=schema,

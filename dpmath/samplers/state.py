@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arguments import positive
-from ..models import BaseMeasure
+from ..models import BaseMeasure, ChineseRestaurant, PartitionPrior
 from ..models.gamma_prior import positive_exp
 from ..models.immutable import read_only
 from ..models.protocol import Floats
+from ..models.restaurant import chosen_prior
 
 
 def in_order_of_appearance(labels: Iterable[Hashable]) -> NDArray[np.intp]:
@@ -41,6 +41,9 @@ class State:
         The logarithm, because a vague prior draws values of α that are too small for a float.
     thetas : tuple or None
         Each cluster's θ after an explicit sweep, and None where they are integrated out.
+    discount : float
+    prior : PartitionPrior
+        It says how `log_alpha` and `discount` weigh the clusters.
 
     Examples
     --------
@@ -52,6 +55,8 @@ class State:
     labels: NDArray[np.intp]
     log_alpha: float
     thetas: tuple[Any, ...] | None = None
+    discount: float = 0.0
+    prior: PartitionPrior = ChineseRestaurant(1)  # noqa: RUF009
 
     def __post_init__(self) -> None:
         read_only(self.labels)
@@ -62,15 +67,34 @@ class State:
 
     @classmethod
     def start(
-        cls, labels: Iterable[Hashable], alpha: float = 1.0, thetas: Iterable[Any] | None = None
+        cls,
+        labels: Iterable[Hashable],
+        alpha: Any = None,
+        thetas: Iterable[Any] | None = None,
+        *,
+        prior: PartitionPrior | None = None,
     ) -> Self:
         """Start from a partition named in any way, and from θs, if given, in order of first appearance."""
-        log_alpha = math.log(positive("alpha", alpha))
-        return cls(in_order_of_appearance(labels), log_alpha, None if thetas is None else tuple(thetas))
+        prior = chosen_prior(1 if alpha is None and prior is None else alpha, prior)
+        (log_alpha, discount), thetas = prior.start(), None if thetas is None else tuple(thetas)
+        return cls(in_order_of_appearance(labels), log_alpha, thetas, discount, prior)
 
     @property
     def alpha(self) -> float:
-        return positive_exp(self.log_alpha)
+        given = self.prior.parameter("alpha")
+        return float(given) if math.isnan(self.log_alpha) else positive_exp(self.log_alpha)
+
+    def log_joining(self, size: int) -> float:
+        """The prior's log weight for joining a cluster of this many other items: log n_i by default."""
+        return math.log(size - self.discount)
+
+    def log_opening(self, clusters: int) -> float:
+        """Its log weight for opening a cluster beside this many: log α by default."""
+        return (
+            self.prior.log_opening(clusters, len(self.labels), self.log_alpha, self.discount)
+            if clusters
+            else 0.0
+        )
 
     @property
     def n_clusters(self) -> int:

@@ -2,16 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from math import log
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import count
-from ..models import BaseMeasure, GammaPrior
+from ..models import BaseMeasure, GammaPrior, PartitionPrior
 from ..models.protocol import Floats, Seed
-from .alpha import update_log_alpha
 from .state import Seating, State, normalise
 
 
@@ -21,18 +19,21 @@ def collapsed_sweep(state: State, X: ArrayLike, base: BaseMeasure, rng: Seed = N
     seating = Seating(state.labels)
     sizes = seating.sizes
     posteriors = {i: base.posterior(X[seating.labels == i]) for i in sizes}
-    log_new = state.log_alpha + base.log_predictive(X)
+    log_new = base.log_predictive(X)
 
     for k, x in enumerate(X):
         old = seating.remove(k)
         with_x = posteriors[old]
         posteriors[old] = base.posterior(X[seating.labels == old])
         # mixture.collapsed: n_i p(x | X_i) for cluster i, and α p(x) for a new one.
-        log_weights = [log(n_i) + posteriors[i].log_predictive(x)[0] for i, n_i in sizes.items()]
-        new = seating.place(k, [*log_weights, log_new[k]], rng)
+        log_weights = [
+            state.log_joining(n_i) + posteriors[i].log_predictive(x)[0] for i, n_i in sizes.items()
+        ]
+        log_weights.append(state.log_opening(len(sizes)) + log_new[k])
+        new = seating.place(k, log_weights, rng)
         posteriors[new] = with_x if new == old else base.posterior(X[seating.labels == new])
 
-    return State(seating.partition(), state.log_alpha)
+    return replace(state, labels=seating.partition(), thetas=None)
 
 
 def explicit_sweep(state: State, X: ArrayLike, base: BaseMeasure, rng: Seed = None) -> State:
@@ -41,19 +42,20 @@ def explicit_sweep(state: State, X: ArrayLike, base: BaseMeasure, rng: Seed = No
     seating = Seating(state.labels)
     thetas = state.thetas or draw_thetas(X, state.labels, base, rng)
     log_likelihoods = {i: base.log_likelihood(X, theta) for i, theta in enumerate(thetas)}
-    log_new = state.log_alpha + base.log_predictive(X)
+    log_new = base.log_predictive(X)
 
     for k, x in enumerate(X):
         seating.remove(k)
         # mixture.assignment: n_i p(x | θ_i) for cluster i, and α p(x) for a new one.
-        log_weights = [log(n_i) + log_likelihoods[i][k] for i, n_i in seating.sizes.items()]
-        new = seating.place(k, [*log_weights, log_new[k]], rng)
+        log_weights = [state.log_joining(n_i) + log_likelihoods[i][k] for i, n_i in seating.sizes.items()]
+        log_weights.append(state.log_opening(len(seating.sizes)) + log_new[k])
+        new = seating.place(k, log_weights, rng)
         if new not in log_likelihoods:
             theta = base.posterior(x).sample(rng)  # From p(θ | x), not from G0.
             log_likelihoods[new] = base.log_likelihood(X, theta)
 
     labels = seating.partition()
-    return State(labels, state.log_alpha, draw_thetas(X, labels, base, rng))
+    return replace(state, labels=labels, thetas=draw_thetas(X, labels, base, rng))
 
 
 def draw_thetas(
@@ -63,11 +65,18 @@ def draw_thetas(
     return tuple(base.posterior(X[labels == i]).sample(rng) for i in np.unique(labels))
 
 
+def parameter_step(state: State, rng: Seed = None) -> State:
+    """Redraw those parameters of the state's prior that have priors of their own."""
+    if not state.prior.sampled:
+        return state
+    values, sizes = [state.log_alpha, state.discount, *state.prior.settings], np.bincount(state.labels)
+    state.prior.redraw(values, sizes, len(sizes), len(state.labels), np.random.default_rng(rng))
+    return replace(state, log_alpha=values[0], discount=values[1])
+
+
 def alpha_step(state: State, prior: GammaPrior, rng: Seed = None) -> State:
-    """Redraw α given the number of clusters (``alpha.eta``, ``alpha.mixture``)."""
-    n, rng = len(state.labels), np.random.default_rng(rng)
-    log_alpha = update_log_alpha(state.log_alpha, state.n_clusters, n, prior.shape, prior.rate, rng)
-    return replace(state, log_alpha=log_alpha)
+    """Redraw α under this prior, given the number of clusters (``alpha.eta``, ``alpha.mixture``)."""
+    return parameter_step(replace(state, prior=state.prior.replace(alpha=prior)), rng)
 
 
 def seating_probabilities(
@@ -75,8 +84,10 @@ def seating_probabilities(
     labels: Iterable[Hashable],
     k: int,
     base: BaseMeasure,
-    alpha: float,
+    alpha: float | None = None,
     thetas: Sequence[Any] | None = None,
+    *,
+    prior: PartitionPrior | None = None,
 ) -> Floats:
     """Return the probabilities with which a sweep would reassign item k.
 
@@ -99,7 +110,7 @@ def seating_probabilities(
     >>> seating_probabilities([-2, -2.5, 2, 1.5], [0, 0, 1, 1], 3, base, alpha=1).round(2)
     array([0.02, 0.66, 0.32])
     """
-    state = State.start(labels, alpha, thetas)
+    state = State.start(labels, alpha, thetas, prior=prior)
     X = state.rows(X, base)
     k = count("k", k, limit=len(X) - 1, advice="Items are numbered from 0.")
     seating = Seating(state.labels)
@@ -110,5 +121,7 @@ def seating_probabilities(
             return base.posterior(X[seating.labels == i]).log_predictive(X[k])[0]
         return base.log_likelihood(X[k], thetas[i])[0]
 
-    log_weights = [log(n_i) + log_fit(i) for i, n_i in seating.sizes.items()]
-    return np.array(normalise([*log_weights, state.log_alpha + base.log_predictive(X[k])[0]]))
+    log_weights = [state.log_joining(n_i) + log_fit(i) for i, n_i in seating.sizes.items()]
+    return np.array(
+        normalise([*log_weights, state.log_opening(len(log_weights)) + base.log_predictive(X[k])[0]])
+    )

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..models import BaseMeasure, GammaPrior
+from ..models import BaseMeasure, GammaPrior, PartitionPrior
 from ..samplers.exact import ExactPosterior, exact_posterior
 from .frequencies import Event, assert_frequencies
 
@@ -19,8 +19,10 @@ def assert_matches_posterior(
     labels: ArrayLike,
     X: ArrayLike,
     base: BaseMeasure,
-    alpha: float | GammaPrior,
+    alpha: float | GammaPrior | None = None,
     false_alarm_rate: float = 1e-3,
+    *,
+    prior: PartitionPrior | None = None,
 ) -> None:
     """Assert that a sampler's draws come from the exact posterior over partitions.
 
@@ -33,8 +35,8 @@ def assert_matches_posterior(
     labels : (draw, n) or (chain, draw, n) array
         In the order in which they were drawn, without the warm-up. Clusters may be numbered or
         named in any way, and differently in each draw.
-    X, base, alpha
-        The problem that the sampler was given.
+    X, base, alpha, prior
+        The problem that the sampler was given. ``base`` needs only ``log_marginal``.
     false_alarm_rate : float
         The most often that a correct sampler should fail, once its chain is long enough to have
         mixed.
@@ -57,7 +59,7 @@ def assert_matches_posterior(
     AssertionError: The draws do not match the target...
     """
     __tracebackhide__ = True
-    exact = exact_posterior(X, base, alpha)
+    exact = exact_posterior(X, base, alpha, prior=prior)
     visited = visited_partitions(labels, exact)
     try:
         assert_frequencies(partition_events(visited, exact), false_alarm_rate)

@@ -4,7 +4,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.integrate import trapezoid
 
-from dpmath.models import Categorical, NormalKnownCovariance, NormalWishart, ProductMeasure, batch
+from dpmath.models import Categorical, NormalKnownCovariance, NormalWishart, ProductMeasure
+from dpmath.models.family import marginal
+from tests.models.own import GammaExponential
 
 MATRIX = np.array([[2.0, 0.7, -0.3], [0.7, 1.0, 0.2], [-0.3, 0.2, 0.5]])
 WISHART = NormalWishart(mu0=[1, -2, 0.5], beta=0.4, nu=4.5, S=MATRIX)
@@ -15,14 +17,24 @@ CODES = Categorical([[0.5, 2], [1, 1, 3]])
 class UsersOwn(NormalWishart):
     """Not one of the families that have a batched form."""
 
+    def posterior(self, X):
+        return super().posterior(X)
 
-BASES = [WISHART, KNOWN, CODES, ProductMeasure(WISHART, CODES), UsersOwn(mu0=0, beta=1, nu=3, S=2)]
+
+BASES = [
+    WISHART,
+    KNOWN,
+    CODES,
+    ProductMeasure(WISHART, CODES),
+    UsersOwn(mu0=0, beta=1, nu=3, S=2),
+    GammaExponential(shape=[3, 4], rate=2),
+]
 every_base = pytest.mark.parametrize("base", BASES, ids=lambda base: type(base).__name__)
 
 
 def assert_matches_one_by_one(base, rows, sizes, points):
     expected = [base.posterior(own).log_predictive(points) for own in np.split(rows, sizes.cumsum()[:-1])]
-    assert_allclose(batch.posteriors(base, rows, sizes).log_predictive(points), expected, rtol=1e-7)
+    assert_allclose(base.posteriors(rows, sizes).log_predictive(points), expected, rtol=1e-7)
 
 
 @every_base
@@ -45,7 +57,7 @@ def test_drawn_likelihoods_have_the_law_of_the_models_own(base):
     rows = base.simulate(base.sample(rng), 5, rng)
     posterior, points = base.posterior(rows[:3]), rows[3:]
     slow = [base.log_likelihood(points, posterior.sample(rng)) for _ in range(1500)]
-    quick = batch.posteriors(base, rows[:3], np.array([0, 3])).sample(np.ones(3000, dtype=int), rng)(points)
+    quick = base.posteriors(rows[:3], np.array([0, 3])).sample(np.ones(3000, dtype=int), rng)(points)
     assert stats.ks_2samp(slow, quick).pvalue.min() > 1e-3
 
 
@@ -55,9 +67,9 @@ def test_a_marginal_predicts_the_integral_over_the_other_column(base):
     points = np.column_stack([np.full(4001, 0.3), line, np.full(4001, 1.1)])
     for fitted in (base, base.posterior(rows)):
         integral = trapezoid(np.exp(fitted.log_predictive(points)), line)
-        assert_allclose(np.exp(batch.marginal(fitted, kept).log_predictive([0.3, 1.1])), integral, rtol=1e-5)
+        assert_allclose(np.exp(marginal(fitted, kept).log_predictive([0.3, 1.1])), integral, rtol=1e-5)
 
 
 def test_a_products_marginal_keeps_the_right_columns_of_each_factor():
-    marginal = batch.marginal(ProductMeasure(WISHART, CODES), np.array([1, 4]))
-    assert marginal == ProductMeasure(batch.marginal(WISHART, np.array([1])), Categorical([[1, 1, 3]]))
+    kept = marginal(ProductMeasure(WISHART, CODES), np.array([1, 4]))
+    assert kept == ProductMeasure(marginal(WISHART, np.array([1])), Categorical([[1, 1, 3]]))

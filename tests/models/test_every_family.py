@@ -122,11 +122,12 @@ def test_models_are_immutable_values(X, base):
         with pytest.raises(AttributeError, match="immutable"):
             model.dim = 3
         for factor, _ in factors_of(model):
-            array = factor.concentrations[0] if isinstance(factor, dp.Categorical) else factor.mu0
+            array = getattr(factor, factor.parameter_names[0])
+            array = array[0] if isinstance(factor, dp.Categorical) else array
             with pytest.raises(ValueError, match="read-only"):
                 array[0] = 1
     assert len({base, copy.deepcopy(base), base.replace(), base.posterior(X)}) == 2
-    assert eval(repr(base), vars(dp.models)) == base
+    assert eval(repr(base), vars(dp.models) | {type(base).__name__: type(base)}) == base
 
 
 def test_a_model_does_not_share_the_arrays_that_it_was_given():
@@ -149,7 +150,7 @@ def test_a_stored_model_comes_back_equal(model):
     ("change", "message"),
     [
         ({"family": "os.system"}, "unknown family"),
-        ({"n_factors": 3}, "no '2.family'"),
+        ({"n_factors": 3}, "incomplete.*'2'"),
         ({"0.beta": -1.0}, "beta"),
         ({"1.levels": [2, 2]}, "levels do not match"),
     ],

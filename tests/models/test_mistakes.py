@@ -26,7 +26,7 @@ def test_one_factor_of_the_multivariate_gamma_function():
 
 
 def test_a_constant_lost_from_the_predictive():
-    wrong = planted_in(dp.NormalWishart, "_log_peak", " * math.pi", "")
+    wrong = planted_in(dp.NormalWishart, "_log_constants", " * np.pi", "")
     with pytest.raises(AssertionError):
         references.check_one_point(wrong)
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import dpmath as dp
+from tests.models.own import GammaExponential
 from tests.posterior.examples import animals, from_labels
 
 VERSION_1 = Path(__file__).with_name("version-1.dpmath")
@@ -49,6 +50,8 @@ def assert_same(loaded, post):
         ours, theirs = getattr(post, field.name), getattr(loaded, field.name)
         if isinstance(ours, np.ndarray):
             np.testing.assert_array_equal(theirs, ours, strict=True)
+        elif isinstance(ours, dict):
+            np.testing.assert_equal(theirs, ours)
         else:
             assert theirs == ours
     pd.testing.assert_frame_equal(loaded.to_frame(), post.to_frame())
@@ -210,3 +213,11 @@ def test_a_pickled_array_is_not_opened(tmp_path):
     pickled = (tmp_path / "objects.npy").read_bytes()
     with pytest.raises(ValueError, match=r"damaged.*pickle"):
         dp.load(rewrite(VERSION_1, tmp_path / "fit", "data.npy", lambda _: pickled))
+
+
+def test_a_file_of_version_3_opens_whole():
+    post = dp.load(VERSION_1.with_name("version-3.dpmath"), families=[GammaExponential])
+    assert post.base == dp.ProductMeasure(GammaExponential(shape=1.5, rate=2), dp.Categorical([[1, 2]]))
+    assert post.prior == dp.ChineseRestaurant(dp.GammaPrior(shape=2, rate=4)) and post.alpha.shape == (2, 10)
+    assert list(post.acceptance) == ["gibbs", "split-merge", "parameters"]
+    assert post.partition().tolist() == [0, 0, 0, 1, 1]

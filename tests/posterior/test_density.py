@@ -9,6 +9,10 @@ from dpmath.posterior import density
 from tests.posterior.examples import LINE, PLANE, animals, blurred, from_labels
 
 
+def restaurants(alphas):
+    return density.Seatings(dp.ChineseRestaurant(1), {"alpha": alphas})
+
+
 def test_the_mean_is_the_average_of_each_draws_predictive_rule(monkeypatch):
     monkeypatch.setattr(density, "BATCH", 60)
     X, truth = dp.datasets.five_gaussians(30)
@@ -22,7 +26,9 @@ def test_the_mean_is_the_average_of_each_draws_predictive_rule(monkeypatch):
     post.alpha[0] = alphas
     assert_allclose(post.density(new).mean, np.mean(each, axis=0), rtol=1e-10)
     assert_allclose(post.log_predictive(new), np.log(np.mean(each, axis=0)), rtol=1e-10)
-    assert_allclose(density.Mixtures(X, PLANE, draws, alphas).log_predictive(new), np.log(each), rtol=1e-10)
+    assert_allclose(
+        density.Mixtures(X, PLANE, draws, restaurants(alphas)).log_predictive(new), np.log(each), rtol=1e-10
+    )
 
 
 def test_the_mean_is_the_exact_ratio_of_evidences():
@@ -31,7 +37,9 @@ def test_the_mean_is_the_exact_ratio_of_evidences():
     draws = rng.choice(exact.partitions, 200, p=exact.probabilities)
     grid = np.array([-2.0, 0, 3])
     ratios = [dp.exact_posterior([*X, x], LINE, 1.0).log_evidence - exact.log_evidence for x in grid]
-    each = np.exp(density.Mixtures(X[:, None], LINE, draws, np.ones(200)).log_predictive(grid[:, None]))
+    each = np.exp(
+        density.Mixtures(X[:, None], LINE, draws, restaurants(np.ones(200))).log_predictive(grid[:, None])
+    )
     error = from_labels(draws, X).density(grid).mean - np.exp(ratios)
     assert (np.abs(error) < 4 * each.std(axis=0) / np.sqrt(200)).all()
 

@@ -4,19 +4,25 @@ A *sampler* is ``sampler(X, base, alpha, draws, rng)``. It returns an object who
 (chain, draw, n) and whose ``alpha`` is (chain, draw), as a Posterior's are.
 
 A *transition* is ``transition(state, X, base, alpha, rng)``. It returns the next State, having
-updated α too if ``alpha`` is a GammaPrior.
+updated the prior's sampled parameters too.
+
+In both, ``alpha`` may also be any prior on partitions.
 
 Each check raises AssertionError. No tolerance is set by hand: all come from the Monte Carlo error.
 """
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from scipy import integrate, special
 
 import dpmath as dp
-from dpmath.samplers import State, alpha_step
+from dpmath.models.restaurant import chosen_prior
+from dpmath.samplers import State, parameter_step
 from dpmath.testing import Event, assert_frequencies, assert_matches_posterior
+from tests.models.own import GammaExponential
 
 FALSE_ALARM_RATE = 1e-3
 PRIOR = dp.GammaPrior(shape=2, rate=1.5)
@@ -40,18 +46,25 @@ CASES = {
     ),
     "categorical": (_ROWS_OF_CODES, _CODES),
     "product": (np.hstack([_LINE, _ROWS_OF_CODES]), dp.ProductMeasure(_WISHART_1D, _CODES)),
+    "own": (np.abs(_PLANE), GammaExponential(shape=[2.5, 1.5], rate=1.7)),
 }
+FIXED_PRIORS = {"restaurant": dp.ChineseRestaurant(0.8)}
+SAMPLED_PRIORS = {"restaurant-alpha": dp.ChineseRestaurant(PRIOR)}
+PRIORS = FIXED_PRIORS | SAMPLED_PRIORS
+
+every_case = pytest.mark.parametrize("case", CASES)
+every_fixed_prior = pytest.mark.parametrize("prior", FIXED_PRIORS.values(), ids=FIXED_PRIORS)
+every_prior = pytest.mark.parametrize("prior", PRIORS.values(), ids=PRIORS)
 
 NEAL_POINTS = np.array([-1.48, -1.40, -1.16, -1.08, -1.02, 0.14, 0.51, 0.53, 0.78])
 NEAL_BASE = dp.NormalKnownCovariance(mu0=0, prior_cov=1, cov=0.1**2)
 
 
 def transition_of(sweep):
-    """A sweep followed by the α update."""
+    """A sweep followed by the update of the prior's parameters."""
 
     def transition(state, X, base, alpha, rng):
-        state = sweep(state, X, base, rng)
-        return alpha_step(state, alpha, rng) if isinstance(alpha, dp.GammaPrior) else state
+        return parameter_step(sweep(state, X, base, rng), rng)
 
     return transition
 
@@ -61,7 +74,7 @@ def sampler_of(transition, warmup=50):
 
     def sampler(X, base, alpha, draws, rng):
         rng = np.random.default_rng(rng)
-        states = [State.start([0] * len(X), getattr(alpha, "mean", alpha))]
+        states = [State.start([0] * len(X), alpha)]
         for _ in range(warmup + draws):
             states.append(transition(states[-1], X, base, alpha, rng))
         kept = states[-draws:]
@@ -77,7 +90,7 @@ def check_frequencies(sampler, case, alpha, draws, rng=0):
     X, base = CASES[case] if isinstance(case, str) else case
     run = sampler(X, base, alpha, draws, rng)
     assert_matches_posterior(run.labels, X, base, alpha, FALSE_ALARM_RATE)
-    if isinstance(alpha, dp.GammaPrior):
+    if "alpha" in chosen_prior(alpha, None).sampled:
         exact = dp.exact_posterior(X, base, alpha)
         assert_frequencies(_alpha_events(run.alpha, exact.alpha_mean, exact.alpha_cdf), FALSE_ALARM_RATE)
 
@@ -130,7 +143,7 @@ def check_geweke(transition, base, alpha, draws, n=4, rng=0):
     rng = np.random.default_rng(rng)
     sampled = isinstance(alpha, dp.GammaPrior)
     first_alpha = alpha.sample(rng) if sampled else alpha
-    state = State.start(dp.sample_crp(n, first_alpha, rng), first_alpha)
+    state = replace(State.start(dp.sample_crp(n, first_alpha, rng), alpha), log_alpha=np.log(first_alpha))
     X = _simulate(state, base, rng)
     states, tighter, likelier = [], [], []
     for _ in range(draws):
@@ -196,18 +209,19 @@ def sweep_outcomes(sweep, state, X, base):
         labels = sweep(state, X, base, rng).labels
         yield labels, np.prod([offer[choice] for offer, choice in zip(rng.offers, rng.choices, strict=True)])
         for step in range(len(script), len(rng.offers)):
-            scripts += [[*rng.choices[:step], other] for other in range(1, len(rng.offers[step]))]
+            scripts += [[*rng.choices[:step], other] for other in np.flatnonzero(rng.offers[step])[1:]]
 
 
 def check_stationary(sweep, case, alpha):
     """The sweep's exact transition matrix leaves the enumerated posterior unchanged."""
     X, base = CASES[case] if isinstance(case, str) else case
     exact = dp.exact_posterior(X, base, alpha)
-    row = {tuple(labels): i for i, labels in enumerate(exact.partitions)}
+    law = exact.probabilities[exact.probabilities > 0]
+    row = {tuple(labels): i for i, labels in enumerate(exact.partitions[exact.probabilities > 0])}
     matrix = np.zeros((len(row), len(row)))
     for start, i in row.items():
         for labels, probability in sweep_outcomes(sweep, State.start(start, alpha), X, base):
             matrix[i, row[tuple(labels)]] += probability
     assert matrix.min() > 0, "One sweep should be able to reach any partition from any other."
     np.testing.assert_allclose(matrix.sum(axis=1), 1, rtol=0, atol=1e-12)
-    np.testing.assert_allclose(exact.probabilities @ matrix, exact.probabilities, rtol=0, atol=1e-12)
+    np.testing.assert_allclose(law @ matrix, law, rtol=0, atol=1e-12)

@@ -17,9 +17,10 @@ def sampler(method):
     return run
 
 
-@pytest.mark.parametrize("case", evidence.CASES)
-def test_the_collapsed_sweep_leaves_the_posterior_unchanged(case):
-    evidence.check_stationary(collapsed_sweep, case, alpha=0.8)
+@evidence.every_case
+@evidence.every_fixed_prior
+def test_the_collapsed_sweep_leaves_the_posterior_unchanged(case, prior):
+    evidence.check_stationary(collapsed_sweep, case, prior)
 
 
 @both_methods

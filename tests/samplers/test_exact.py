@@ -5,7 +5,7 @@ from hypothesis import given
 from pytest import approx
 
 import dpmath as dp
-from dpmath.samplers.problem import log_count_score, log_score
+from dpmath.samplers.problem import log_score
 from dpmath.testing import strategies
 from tests.samplers import evidence
 
@@ -34,7 +34,7 @@ def test_it_is_the_restaurant_times_the_marginals(problem):
     )
     assert np.array_equal(exact.partitions, partitions)
     assert exact.probabilities == approx(np.exp(joint - exact.log_evidence))
-    assert [log_score(X, labels, base, 0.7) for labels in partitions] == approx(joint)
+    assert [log_score(X, labels, base, dp.ChineseRestaurant(0.7)) for labels in partitions] == approx(joint)
     together = partitions[:, :, None] == partitions[:, None, :]
     assert exact.similarity() == approx(np.tensordot(exact.probabilities, together, 1))
 
@@ -64,7 +64,9 @@ def test_the_average_over_alpha_agrees_with_mpmath(c, n):
         scale = max(map(integrand, mpmath.linspace(0.1, 5, 50)))
         integral = scale * mpmath.quad(lambda alpha: integrand(alpha) / scale, [0, 0.5, 1, 2, 3, 4, 8, 30])
         expected = float(mpmath.log(integral) - mpmath.loggamma(n))
-    assert log_count_score(c, n, dp.GammaPrior(shape=2, rate=4)) == approx(expected, rel=1e-13, abs=1e-11)
+    assert dp.ChineseRestaurant(dp.GammaPrior(shape=2, rate=4)).log_count_factors(c, n)[0] == approx(
+        expected, rel=1e-13, abs=1e-11
+    )
 
 
 def test_the_law_of_alpha_agrees_with_quadrature():

@@ -1,5 +1,7 @@
 """Mistakes found in public samplers, planted in ours. Each must fail the evidence that ours passes."""
 
+from dataclasses import replace
+
 import pytest
 
 import dpmath as dp
@@ -50,7 +52,7 @@ def test_a_new_theta_drawn_from_the_prior():
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [
-        pytest.param("log(n_i)", "log(n_i + (i == old))", id="in its size"),
+        pytest.param("log_joining(n_i)", "log_joining(n_i + (i == old))", id="in its size"),
         pytest.param("base.posterior(X[seating.labels == old])", "with_x", id="in its posterior"),
     ],
 )
@@ -68,7 +70,7 @@ def test_an_emptied_cluster_still_counted_in_the_alpha_update():
     def transition(state, X, base, prior, rng):
         after = collapsed_sweep(state, X, base, rng)
         with_the_emptied = max(state, after, key=lambda either: either.n_clusters)
-        return State(after.labels, alpha_step(with_the_emptied, prior, rng).log_alpha)
+        return replace(after, log_alpha=alpha_step(with_the_emptied, prior, rng).log_alpha)
 
     with caught():
         evidence.check_frequencies(evidence.sampler_of(transition), "wishart-1d", evidence.PRIOR, 4000)

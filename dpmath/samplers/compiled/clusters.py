@@ -1,132 +1,147 @@
-"""The state of a chain: a partition, and what is cached about each of its clusters."""
+"""What every move works on: a partition, what is cached about its clusters, and the prior's weights."""
 
 import math
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import Self
 
 import numpy as np
 
+from ...jit import WIDTH, Lanes, where
+from ...jit.lanes import floats
+from ...jit.randomness import Random
+from ...jit.structs import Blocks, Ints, Labels, Struct
+from ...models import PartitionPrior
 from ...models.protocol import Floats
-from .families import Model, update
-from .lanes import WIDTH, Pointer, inlined, kernel, onward
+from .model import Model
 
 # The slot of a cluster that stays empty, and stands for opening a new one.
 NEW = 0
 # The label of an item that the first sweep has yet to seat, and of the padding.
 UNSEATED = -1
-# A split-merge proposal builds this many clusters before it is judged.
+# A move may build this many clusters before it is judged.
 SPARE_SLOTS = 3
 
 
-class Clusters(NamedTuple):
+class Clusters(Struct):
     """Each cluster lives in a slot, whose number is its items' label."""
 
-    labels: np.ndarray  # by item, padded to whole blocks
-    in_use: np.ndarray  # one entry: the number of clusters
-    slots: np.ndarray  # NEW, then the slots in use, then the free ones
+    model: Model
+    rng: Random
+    labels: Labels  # by item, padded to whole blocks
+    count: int
+    capacity: int
+    slots: Ints  # NEW, then the slots in use, then the free ones
+    stale: int  # whether some score is NaN
     # By slot:
-    size: np.ndarray
-    score: Floats  # log (size − 1)! + log marginal likelihood, or NaN while the cluster needs rebuilding
-    state: Floats
-    # Working space:
-    log_weights: Floats  # (slot, lane)
-    weights: Floats  # (slot, lane)
-    scratch: Floats
+    position: Ints  # in `slots`
+    size: Ints
+    score: Floats  # the log marginal likelihood, or NaN while the cluster needs rebuilding
+    state: Floats  # (slot, entry), which only the family's kernels understand
+    log_weights: Blocks  # working space
+    weights: Blocks
+    # The prior, at the current values of its parameters:
+    log_alpha: float
+    discount: float
+    log_joining: Floats  # by the size of the cluster that is joined
+    log_opening: Floats  # by the number of clusters among the other items
 
     @classmethod
-    def of(cls, model: Model, labels: np.ndarray) -> Self:
+    def of(cls, model: Model, labels: np.ndarray, prior: PartitionPrior, rng: np.random.Generator) -> Self:
         """Lay out a partition with any labels ≥ 0, leaving it to `rebuild` to compute its clusters."""
         seated = np.flatnonzero(labels != UNSEATED)
         used = np.bincount(labels[seated]) > 0
-        count = int(used.sum())
         slots = np.full(len(model.blocks) * WIDTH, UNSEATED, np.int32)
         slots[seated] = used.cumsum()[labels[seated]]
-        score = np.full(count + 1, np.nan)
-        score[NEW] = 0
-        return cls(
-            labels=slots,
-            in_use=np.array([count], np.int64),
-            slots=np.arange(count + 1, dtype=np.int64),
-            size=np.zeros(count + 1, np.int64),
-            score=score,
-            state=np.tile(model.empty_state, (count + 1, 1)),
-            log_weights=np.zeros((count + 1, WIDTH)),
-            weights=np.zeros((count + 1, WIDTH)),
-            scratch=np.zeros(2 * model.rows.shape[1]),
-        ).enlarged()
+        count, (log_alpha, discount) = int(used.sum()), prior.start()
+        self = cls(model=model, rng=Random(rng), labels=slots, count=count, stale=True)
+        self.log_alpha, self.discount = log_alpha, discount
+        self.log_joining = np.append(-np.inf, np.log(np.arange(1, model.n + 1) - discount))
+        self.slots, self.position, self.size = np.tile(np.arange(count + 1), (3, 1))
+        self.score, self.state = np.append(0, np.full(count, np.nan)), model.empty_state[None]
+        self.enlarge(prior)
+        return self
 
-    def enlarged(self) -> Self:
-        """Return the same partition with more than twice as many slots."""
-        old, new = len(self.slots), 2 * len(self.slots) + SPARE_SLOTS
-
-        def extended(name: str) -> np.ndarray:
-            array = getattr(self, name)
-            return np.concatenate([array, np.zeros((new - old, *array.shape[1:]), array.dtype)])
-
-        by_slot = {name: extended(name) for name in ("size", "score", "state", "log_weights", "weights")}
-        return self._replace(slots=np.concatenate([self.slots, np.arange(old, new)]), **by_slot)
+    def enlarge(self, prior: PartitionPrior) -> None:
+        """Make more than twice as many slots."""
+        old = len(self.slots)
+        self.capacity = new = 2 * old + SPARE_SLOTS
+        for name in ("slots", "position", "size", "score"):
+            setattr(self, name, np.append(getattr(self, name), np.arange(old, new)))
+        self.state = np.resize(self.state, (new, self.model.state_length))
+        self.log_weights, self.weights = np.zeros((2, new, WIDTH))
+        self.log_opening = np.append(
+            0, prior.log_opening(np.arange(1, new), self.model.n, self.log_alpha, self.discount)
+        )
 
 
-@inlined
-def state_of(clusters: Clusters, slot: int) -> Pointer:
-    return onward(clusters.state, slot * clusters.state.shape[1])
+class Move(Struct):
+    """A change of the clusters that leaves the posterior unchanged.
+
+    `step(move, clusters)` does a short part of it, lowers `left`, and returns about how many weights it
+    computed. It must return as soon as the clusters are stale or have no room.
+    """
+
+    step: Callable[[Self, Clusters], int]
+    quota: int  # what `left` is at the start of each iteration
+    left: int
+    proposed: int
+    accepted: int
 
 
-@inlined
 def has_room(clusters: Clusters) -> bool:
-    return clusters.in_use[0] + SPARE_SLOTS < len(clusters.slots)
+    return clusters.count + SPARE_SLOTS < clusters.capacity
 
 
-@inlined
 def clear(clusters: Clusters, slot: int) -> int:
     """Empty the cluster in a slot, and return the slot."""
-    clusters.size[slot], clusters.score[slot] = 0, 0.0
-    for entry in range(clusters.state.shape[1]):
-        clusters.state[slot, entry] = clusters.state[NEW, entry]
+    clusters.size[slot], clusters.score[slot], length = 0, 0.0, clusters.model.state_length
+    for entry in range(length):
+        clusters.state[slot * length + entry] = clusters.model.empty_state[entry]
     return slot
 
 
-@inlined
-def spare(clusters: Clusters, index: int) -> int:
-    """The slot of an empty cluster that is not yet in use."""
-    return clear(clusters, clusters.slots[clusters.in_use[0] + 1 + index])
+def set_in_use(clusters: Clusters, slot: int, sign: int) -> None:
+    """Count a free slot as a cluster (sign 1), or free a cluster's slot (−1)."""
+    boundary = clusters.count + (sign > 0)
+    other, position = clusters.slots[boundary], clusters.position[slot]
+    clusters.slots[position], clusters.position[other] = other, position
+    clusters.slots[boundary], clusters.position[slot] = slot, boundary
+    clusters.count += sign
 
 
-@inlined
-def open_cluster(clusters: Clusters, slot: int) -> None:
-    clusters.in_use[0] += 1
-    _place(clusters.slots, slot, clusters.in_use[0])
+def log_predictive(clusters: Clusters, slot: int, block: Blocks, members: int) -> Lanes:
+    """log p(x | the cluster's items other than x), for each item x of a block."""
+    model, size = clusters.model, clusters.size[slot]
+    total = where(members, model.log_constant[size - (size > 0)], model.log_constant[size])
+    for index in range(model.n_factors):
+        factor = model.factors[index]
+        state = clusters.state[slot * model.state_length + factor.offset :]
+        total += factor.log_predictive(factor, state, size, block[factor.column :], members)
+    return total
 
 
-@inlined
-def close_cluster(clusters: Clusters, slot: int) -> None:
-    _place(clusters.slots, slot, clusters.in_use[0])
-    clusters.in_use[0] -= 1
-
-
-@kernel
-def _place(slots: np.ndarray, slot: int, position: int) -> None:
-    current = 1
-    while slots[current] != slot:
-        current += 1
-    slots[current], slots[position] = slots[position], slot
-
-
-@inlined
-def change(model: Model, clusters: Clusters, slot: int, item: int, sign: int) -> None:
+def change(clusters: Clusters, slot: int, item: int, sign: int) -> None:
     """Add an item to a cluster (sign 1) or remove it (−1). The item's label is the caller's business."""
-    size = clusters.size[slot]
-    log_predictive = update(model, state_of(clusters, slot), size, item, sign, onward(clusters.scratch, 0))
-    clusters.score[slot] += sign * (model.log_size[size + min(sign, 0)] + log_predictive)
+    model, size = clusters.model, clusters.size[slot]
+    total = model.log_constant[size - (sign < 0)]
+    for index in range(model.n_factors):
+        factor = model.factors[index]
+        state = clusters.state[slot * model.state_length + factor.offset :]
+        total += factor.update(factor, state, size, model.rows[item * model.dim + factor.column :], sign)
+    clusters.score[slot] += sign * total
     clusters.size[slot] = size + sign
 
 
-@inlined
-def rebuild(model: Model, clusters: Clusters) -> None:
+def rebuild(clusters: Clusters) -> None:
     """Compute afresh, from their items, the clusters whose score is NaN."""
-    for position in range(1, clusters.in_use[0] + 1):
+    is_stale = floats(clusters.weights)
+    for position in range(1, clusters.count + 1):
         slot = clusters.slots[position]
-        if math.isnan(clusters.score[slot]):
+        is_stale[slot] = math.isnan(clusters.score[slot])
+        if is_stale[slot]:
             clear(clusters, slot)
-            for item in range(len(model.rows)):
-                if clusters.labels[item] == slot:
-                    change(model, clusters, slot, item, 1)
+    for item in range(clusters.model.n):
+        slot = int(clusters.labels[item])
+        if slot != UNSEATED and is_stale[slot]:
+            change(clusters, slot, item, 1)
+    clusters.stale = False

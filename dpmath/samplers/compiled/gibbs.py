@@ -1,153 +1,128 @@
 """The collapsed Gibbs sweep (``mixture.collapsed``), a block of items at a time.
 
 Most items stay where they are, which changes nothing. So the weights of a whole block are computed at
-once, and only the first item that moves is dealt with. The weights of the two clusters that it changed
-are computed again before the items after it are looked at, so this is the ordinary sweep, in order.
+once, and only the first item that moves is dealt with. The weights that it changed are computed again
+before the items after it are looked at, so this is the ordinary sweep, in order.
 """
 
 import math
+from typing import Self
 
 import numpy as np
 
-from .clusters import NEW, UNSEATED, Clusters, change, close_cluster, has_room, open_cluster, spare, state_of
-from .families import Model, log_predictive
-from .lanes import (
-    ALL,
-    WIDTH,
-    Lanes,
-    exp,
-    first_lane,
-    inlined,
-    load,
-    matching,
-    maximum,
-    onward,
-    repeat,
-    store,
-    where,
-)
+from ...jit import WIDTH, where
+from ...jit.lanes import first_lane, floats, matching, repeat
+from ...jit.structs import Blocks, Ints
+from ...models.protocol import Floats
+from .clusters import NEW, UNSEATED, Clusters, Move, change, clear, has_room, log_predictive, set_in_use
 
 # While a block's total weights stay within this factor of 1, no weight that matters is clipped by exp.
 _SAFE_RANGE = 1e100
-_BLOCKS_A_CALL = 64
 
 
-@inlined
-def _log_weights(model: Model, clusters: Clusters, slot: int, block: int, log_alpha: float) -> Lanes:
-    """Compute and keep one cluster's log weight for each item of a block."""
-    size, members = clusters.size[slot], matching(clusters.labels, block, slot)
-    log_mass = where(members, model.log_size[size - 1], log_alpha if slot == NEW else model.log_size[size])
-    items = onward(model.blocks, block * model.blocks.shape[1] * WIDTH)
-    weights = log_mass + log_predictive(model, state_of(clusters, slot), size, items, members)
-    # Without its only member a cluster does not exist.
-    weights = where(members if size == 1 else 0, -math.inf, weights)
-    store(clusters.log_weights, slot, weights)
-    return weights
+class Gibbs(Move):
+    """`left` counts items. An item that changes its company counts as accepted."""
+
+    uniforms: Blocks
+    changed: Ints  # the slots whose weights the last item changed
+    frozen: int  # whether to weigh the items and move none
+
+    @classmethod
+    def of(cls, n: int) -> Self:
+        return cls(step=reseat, quota=n, uniforms=np.empty(WIDTH), changed=np.zeros(3))
 
 
-@inlined
-def weigh(model: Model, clusters: Clusters, block: int, log_alpha: float) -> Lanes:
-    """Fill `clusters.weights` for a block, and return the logarithm of each item's unit of weight."""
-    unit = repeat(-math.inf)
-    for position in range(clusters.in_use[0] + 1):
-        unit = maximum(_log_weights(model, clusters, clusters.slots[position], block, log_alpha), unit)
-    for position in range(clusters.in_use[0] + 1):
-        slot = clusters.slots[position]
-        store(clusters.weights, slot, exp(load(clusters.log_weights, slot) - unit))
-    return unit
+def reseat(move: Gibbs, clusters: Clusters) -> int:
+    """Reassign the rest of one block's items, or as many as can be without attention."""
+    model, weights, log_weights = clusters.model, clusters.weights, clusters.log_weights
+    start = model.n - move.left
+    block = start // WIDTH
+    first = block * WIDTH
+    end = first + WIDTH if first + WIDTH < model.n else model.n
+    waiting = (1 << (end - first)) - (1 << (start - first))
+    for lane in range(WIDTH):
+        floats(move.uniforms)[lane] = clusters.rng.random()
+    slots, n_slots, moved = clusters.slots, clusters.count + 1, 0
+    unit, stay, alone = repeat(-math.inf), repeat(0.0), 0
+    while True:
+        # NEW comes last. An item that sits alone stays by opening a cluster, and has one fewer beside it.
+        for index in range(n_slots - 1, -1, -1):
+            slot = slots[index]
+            size, members = clusters.size[slot], matching(clusters.labels, block, slot)
+            alone = alone | members if size == 1 else alone & ~members
+            log_weight = log_predictive(clusters, slot, model.blocks[block * model.dim :], members)
+            if slot == NEW:
+                opening = clusters.log_opening[clusters.count - 1 :]
+                log_weight += where(alone, opening[0], opening[1])
+            else:
+                log_weight += where(members, clusters.log_joining[size - 1], clusters.log_joining[size])
+            log_weights[slot] = log_weight = where(members & alone, -math.inf, log_weight)
+            if not moved:
+                unit = max(log_weight, unit)
+        for index in range(n_slots - 1, -1, -1):
+            slot = slots[index]
+            weight = math.exp(log_weights[slot] - unit)
+            own = alone if slot == NEW else matching(clusters.labels, block, slot)
+            stay, weights[slot] = where(own, weight, stay), where(own, 0.0, weight)
+        leave = repeat(0.0)
+        for position in range(clusters.count + 1):
+            leave += weights[clusters.slots[position]]
+        total = stay + leave
+        if moved and waiting & ~((total > 1 / _SAFE_RANGE) & (repeat(_SAFE_RANGE) > total)):
+            end = first + first_lane(waiting)
+            break
+        thresholds = move.uniforms[0] * total
+        leaving = waiting & (leave > thresholds)
+        if not leaving or move.frozen:
+            break
+        lane = first_lane(leaving)
+        moved, waiting = moved + 1, waiting & (-2 << lane)
+        n_slots = _move(clusters, first + lane, _destination(clusters, lane, thresholds[lane]), move.changed)
+        slots = move.changed
+        if clusters.stale or not has_room(clusters) or not waiting:
+            end = first + lane + 1
+            break
+    move.left, move.proposed, move.accepted = (
+        model.n - end,
+        move.proposed + end - start,
+        move.accepted + moved,
+    )
+    return WIDTH * (clusters.count + 1) * (1 + moved)
 
 
-@inlined
-def _stay_and_leave(clusters: Clusters, block: int) -> tuple[Lanes, Lanes]:
-    """For each item, the weight of its own cluster, and that of all the others together."""
-    stay, leave = repeat(0.0), repeat(0.0)
-    for position in range(clusters.in_use[0] + 1):
-        slot = clusters.slots[position]
-        weights, members = load(clusters.weights, slot), matching(clusters.labels, block, slot)
-        stay, leave = where(members, weights, stay), where(members, leave, leave + weights)
-    return stay, leave
-
-
-@inlined
-def _destination(clusters: Clusters, lane: int, source: int, threshold: float) -> int:
-    """The first cluster, other than the source, at which the running total of weights passes a threshold."""
+def _destination(clusters: Clusters, lane: int, threshold: float) -> int:
+    """The first cluster at which the running total of an item's weights passes a threshold."""
     total, position = 0.0, 0
-    for earlier in range(clusters.in_use[0]):
-        slot = clusters.slots[earlier]
-        total += clusters.weights[slot, lane] * (slot != source)
+    for earlier in range(clusters.count):
+        total += floats(clusters.weights)[clusters.slots[earlier] * WIDTH + lane]
         position += total <= threshold
     return clusters.slots[position]
 
 
-@inlined
-def _move(model: Model, clusters: Clusters, item: int, source: int, target: int) -> bool:
-    """Move an item, and tell whether the cluster that it left is still there."""
-    clusters.labels[item] = target
-    change(model, clusters, target, item, 1)
-    if source == UNSEATED:
-        return False
-    if clusters.size[source] == 1:
-        close_cluster(clusters, source)
-        return False
-    change(model, clusters, source, item, -1)
-    return True
+def _move(clusters: Clusters, item: int, target: int, changed: Ints) -> int:
+    """Move an item. List the slots whose weights that changes, with NEW first, and return how many."""
+    source = int(clusters.labels[item])
+    left = clusters.size[source] - 1 if source != UNSEATED else -1
+    if target == NEW:
+        target = clear(clusters, clusters.slots[clusters.count + 1])
+        set_in_use(clusters, target, 1)
+    # Opening weighs differently once the number of clusters changes, or who sits alone.
+    changed[0], listed = NEW, int((clusters.size[target] <= 1) | (left <= 1))
+    clusters.labels[item] = changed[listed] = target
+    change(clusters, target, item, 1)
+    if left > 0:
+        change(clusters, source, item, -1)
+        clusters.stale, changed[listed + 1] = math.isnan(clusters.score[source]), source
+    elif left == 0:
+        set_in_use(clusters, source, -1)
+    return listed + 1 + (left > 0)
 
 
-@inlined
-def reseat(
-    model: Model, clusters: Clusters, start: int, log_alpha: float, uniforms: np.ndarray
-) -> tuple[int, bool]:
-    """Reassign the items from `start` to the end of its block, or until the weights need a new unit.
-
-    Returns the next item to visit, and whether the clusters first need more room or a rebuild.
-    `uniforms` has two rows, and the first holds a random number for each lane.
-    """
-    block = start // WIDTH
-    first = block * WIDTH
-    end = min(first + WIDTH, len(model.rows))
-    waiting = (1 << (end - first)) - (1 << (start - first))
-    unit = weigh(model, clusters, block, log_alpha)
-    while True:
-        stay, leave = _stay_and_leave(clusters, block)
-        total = stay + leave
-        in_range = (total > 1 / _SAFE_RANGE) & (repeat(_SAFE_RANGE) > total)
-        if waiting & ~in_range and first + first_lane(waiting) > start:
-            return first + first_lane(waiting), False
-        thresholds = load(uniforms, 0) * total
-        leaving = waiting & (leave > thresholds)
-        if not leaving:
-            return end, False
-        lane = first_lane(leaving)
-        item, waiting = first + lane, waiting & (ALL << (lane + 1))
-        store(uniforms, 1, thresholds)
-        source = clusters.labels[item]
-        target = _destination(clusters, lane, source, uniforms[1, lane])
-        if target == NEW:
-            target = spare(clusters, 0)
-            open_cluster(clusters, target)
-        remains = _move(model, clusters, item, source, target)
-        needs_attention = (remains and math.isnan(clusters.score[source])) or not has_room(clusters)
-        if needs_attention or not waiting:
-            return item + 1, needs_attention
-        for index in range(1 + remains):
-            slot = source if index else target
-            store(clusters.weights, slot, exp(_log_weights(model, clusters, slot, block, log_alpha) - unit))
-
-
-@inlined
-def sweep(
-    model: Model,
-    clusters: Clusters,
-    item: int,
-    log_alpha: float,
-    rng: np.random.Generator,
-    uniforms: np.ndarray,
-) -> int:
-    """Reassign some items from `item` on, and return the next item to visit."""
-    for _ in range(_BLOCKS_A_CALL):
-        for lane in range(WIDTH):
-            uniforms[0, lane] = rng.random()
-        item, needs_attention = reseat(model, clusters, item, log_alpha, uniforms)
-        if needs_attention or item == len(model.rows):
-            break
-    return item
+def log_seating_weights(clusters: Clusters) -> Floats:
+    """Each item's log weights in the sweep, by slot. The clusters must not be stale."""
+    move, blocks = Gibbs.of(n := clusters.model.n), []
+    move.left, move.frozen = n, True
+    while move.left:
+        move.call("step", clusters)
+        blocks.append(clusters.log_weights.copy())
+    return np.hstack(blocks).T[:n]

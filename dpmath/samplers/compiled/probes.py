@@ -2,47 +2,27 @@
 
 import math
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...models import BaseMeasure
+from ...models import BaseMeasure, PartitionPrior
 from ...models.protocol import Floats
-from . import chain
-from .clusters import Clusters, change
-from .families import Model, make_model
+from ..problem import checked_problem
+from .chain import Chain, Schedule
+from .clusters import Clusters
+from .gibbs import log_seating_weights
+from .model import Model
 
 
-@numba.njit
-def _change(model: Model, clusters: Clusters, slot: int, item: int, sign: int) -> None:
-    change(model, clusters, slot, item, sign)
-
-
-def log_seating_weights(X: ArrayLike, labels: ArrayLike, base: BaseMeasure, alpha: float) -> Floats:
-    """Return each item's log weights in the sweep: for the labels 0, 1, ..., then for a new cluster.
-
-    >>> from dpmath.models import Categorical
-    >>> np.exp(log_seating_weights([0, 0, 1], [0, 0, 1], Categorical.symmetric(levels=2), alpha=1)).round(3)
-    array([[0.667, 0.333, 0.5  ],
-           [0.667, 0.333, 0.5  ],
-           [0.5  , 0.   , 0.5  ]])
-    """
-    model = make_model(base.as_rows(X), base)
-    log_weights = chain.log_seating_weights(model, Clusters.of(model, np.asarray(labels)), math.log(alpha))
-    return np.roll(log_weights, -1, axis=1)
+def built(X: ArrayLike, labels: ArrayLike, base: BaseMeasure, prior: float | PartitionPrior) -> Clusters:
+    """Return the clusters of the labels 0, 1, ..., in the slots 1, 2, ..."""
+    X, base, prior = checked_problem(X, base, prior, None)
+    schedule, rng = Schedule(0, 0, 1, "gibbs"), np.random.default_rng(0)
+    chain = Chain(Model.of(X, base), np.asarray(labels), prior, schedule, rng)
+    return chain.run(math.inf)[0].clusters
 
 
 def leave_one_out(X: ArrayLike, base: BaseMeasure) -> Floats:
     """Return log p(x_k | the other rows) for each of two or more rows, from the cluster of them all."""
     n = len(base.as_rows(X))
-    return log_seating_weights(X, np.zeros(n, int), base, 1.0)[:, 0] - math.log(n - 1)
-
-
-def log_marginal(X: ArrayLike, base: BaseMeasure, removed: int = 0) -> float:
-    """Return log p(X[removed:]), by adding every row to a cluster and then taking the first ones out."""
-    model = make_model(base.as_rows(X), base)
-    clusters = Clusters.of(model, np.zeros(len(model.rows), int))
-    chain.log_seating_weights(model, clusters, 0.0)  # This builds the cluster.
-    for item in range(removed):
-        _change(model, clusters, 1, item, -1)
-    return float(clusters.score[1] - math.lgamma(clusters.size[1]))
+    return log_seating_weights(built(X, np.zeros(n, int), base, 1.0))[:, 1] - math.log(n - 1)

@@ -1,6 +1,5 @@
 """Running chains side by side, and gathering their draws."""
 
-import sys
 import warnings
 from typing import Any
 
@@ -10,12 +9,13 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from ... import arguments
-from ...models import BaseMeasure, GammaPrior
+from ...models import BaseMeasure, GammaPrior, PartitionPrior
 from ...models.protocol import Seed
 from ...posterior import Posterior
 from ..problem import checked_problem
 from .chain import Chain, Schedule, Stretch
-from .families import Model, make_model
+from .engine import TRACED
+from .model import Model
 from .starts import start_chain
 
 # Past this many labels in all, only every so many draws keeps its labels. Most take one byte each.
@@ -37,7 +37,7 @@ class _Record:
     def __init__(self, chains: int, schedule: Schedule, n: int) -> None:
         self.thin = schedule.thin
         self.draws = [0] * chains
-        self.trace = np.empty((3, chains, schedule.draws))
+        self.trace = np.empty((len(TRACED), chains, schedule.draws))
         self.labels = np.empty((chains, self.kept(schedule.draws), n), np.int8)
 
     def kept(self, draws: int) -> int:
@@ -56,8 +56,9 @@ class _Record:
 def sample_chains(
     X: ArrayLike,
     base: BaseMeasure,
-    alpha: float | GammaPrior,
+    alpha: float | GammaPrior | None = None,
     *,
+    prior: PartitionPrior | None = None,
     draws: int = 1000,
     warmup: int = 100,
     chains: int = 4,
@@ -69,32 +70,8 @@ def sample_chains(
 ) -> Posterior:
     """Sample the posterior over partitions with the compiled sampler.
 
-    This is the engine of `sample_posterior`, without its reading of tables and its defaults. One draw
-    is a collapsed Gibbs sweep, split-merge proposals, and the update of α.
-
-    Parameters
-    ----------
-    X : (n, d) array, or (n,) for one variable
-        In the units of ``base``.
-    base : NormalWishart, NormalKnownCovariance, Categorical or ProductMeasure
-    alpha : float or GammaPrior
-        A value to hold fixed, or a prior.
-    draws, warmup : int
-        How many draws each chain returns, and how many it first throws away. The warm-up opens
-        with many more split-merge proposals than the rest of the run makes.
-    chains : int
-    n_jobs : int, optional
-        How many chains run at once, as in joblib; by default, one on each core. They run in threads,
-        unless `joblib.parallel_config` names another backend. The draws do not depend on either.
-    rng : int or numpy.random.Generator, optional
-    init : int or array of labels, optional
-        A number of clusters to scatter the rows into, or labels of shape (n,) or (chains, n).
-        By default each chain makes its own short searches, from one cluster and from 20 to 40, and starts
-        from the better result. With only one kind of move, it starts from the 20 to 40.
-    moves : {"both", "gibbs", "split-merge"}
-        Each move leaves the posterior unchanged by itself.
-    progress : bool
-        Whether a long run shows a progress bar.
+    This is `sample_posterior`, with the same arguments, but without its reading of tables and its defaults.
+    ``X`` is in the units of ``base``, and one of ``alpha`` and ``prior`` must be given.
 
     Warns
     -----
@@ -109,7 +86,7 @@ def sample_chains(
     >>> post.n_clusters.shape, post.partition()
     ((4, 500), array([0, 0, 0, 1, 1]))
     """
-    X, alpha = checked_problem(X, base, alpha)
+    X, base, prior = checked_problem(X, base, alpha, prior)
     n = len(X)
     chains = arguments.count("chains", chains, minimum=1, limit=MOST_CHAINS)
     draws = arguments.count("draws", draws, minimum=1)
@@ -122,35 +99,35 @@ def sample_chains(
     )
     inits = _checked_inits(init, chains, n)
     seeds = arguments.random_generator(rng).integers(2**63, size=(chains, 2))
-    model, record, best = make_model(X, base), _Record(chains, schedule, n), {}
-    if n_jobs is None:
+    model, record, best = Model.of(X, base), _Record(chains, schedule, n), {}
+    if n_jobs is None and (n_jobs := joblib.parallel.get_active_backend()[1]) is None:
         n_jobs = -1 if chains * n * (schedule.warmup + draws) > FEW_VISITS else 1
     # Without max_nbytes=None, a process backend would hand large chains over as read-only files.
     workers = joblib.Parallel(n_jobs, prefer="threads", batch_size=1, max_nbytes=None)
     try:
         with workers:
             start = joblib.delayed(start_chain)
-            states = workers(start(model, i, inits[i], alpha, schedule, seeds[i]) for i in range(chains))
-            _run(workers, model, states, schedule, record, progress)
-        winner = max(states, key=lambda chain: chain.plan["best_score"][0])
-        best = {"best_labels": winner.best_labels, "best_log_score": winner.plan["best_score"][0]}
+            states = workers(start(model, i, inits[i], prior, schedule, seeds[i]) for i in range(chains))
+            _run(workers, states, schedule, record, progress)
+        winner = max((chain.engine for chain in states), key=lambda engine: engine.best_score)
+        best = {"best_labels": winner.best_labels, "best_log_score": winner.best_score}
     except KeyboardInterrupt:
         if not min(record.draws):
             raise
         message = f"Interrupted: returning {min(record.draws):,} of the {draws:,} draws of each chain."
         warnings.warn(message, InterruptedWarning, stacklevel=2)
     made = min(record.draws)
-    n_clusters, log_alpha, log_score = record.trace[:, :, :made]
-    if isinstance(alpha, GammaPrior):
-        alphas = np.maximum(np.exp(log_alpha), sys.float_info.min)
-    else:
-        alphas = np.full(log_alpha.shape, alpha)
+    n_clusters, log_alpha, discount, log_score = record.trace[:, :, :made]
+    moved = {name: [chain.moves[name] for chain in states] for name in states[0].moves}
     return Posterior(
         data=X,
         base=base,
-        alpha_prior=alpha,
+        prior=prior,
         n_clusters=n_clusters.astype(np.int64),
-        alpha=alphas,
+        parameters=prior.named(log_alpha, discount),
+        acceptance={
+            name: sum(m.accepted for m in own) / sum(m.proposed for m in own) for name, own in moved.items()
+        },
         log_score=log_score.copy(),
         labels=record.labels[:, : record.kept(made)],
         kept=np.arange(0, made, schedule.thin),
@@ -168,22 +145,17 @@ def _checked_inits(init: Any, chains: int, n: int) -> list[Any]:
 
 
 def _run(
-    workers: joblib.Parallel,
-    model: Model,
-    chains: list[Chain],
-    schedule: Schedule,
-    record: _Record,
-    progress: bool,
+    workers: joblib.Parallel, chains: list[Chain], schedule: Schedule, record: _Record, progress: bool
 ) -> None:
     """Run every chain to its end, in turns, with the draws in `record` after each turn."""
     total, run = len(chains) * (schedule.warmup + schedule.draws), joblib.delayed(Chain.run)
     with tqdm(
         total=total, desc="Sampling", unit=" sweeps", delay=3, leave=False, disable=not progress
     ) as bar:
-        while running := [index for index, chain in enumerate(chains) if not chain.finished]:
-            turns = workers(run(chains[index], model, TURN_SECONDS) for index in running)
+        while running := [index for index, chain in enumerate(chains) if chain.phases]:
+            turns = workers(run(chains[index], TURN_SECONDS) for index in running)
             for index, (chain, stretches) in zip(running, turns, strict=True):
                 chains[index] = chain
                 for stretch in stretches:
                     record.extend(index, stretch)
-            bar.update(sum(schedule.warmup + chain.iteration for chain in chains) - bar.n)
+            bar.update(sum(schedule.warmup + chain.engine.iteration for chain in chains) - bar.n)

@@ -18,154 +18,128 @@ balance asks. And a move can be dropped as soon as M + low is too small, which f
 """
 
 import math
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from ...models.protocol import Floats
-from .clusters import Clusters, change, close_cluster, open_cluster, spare, state_of
-from .families import Model, log_predictive
-from .lanes import WIDTH, Lanes, exp, inlined, kernel, load, log, maximum, onward, store, where
+from ...jit import WIDTH, where
+from ...jit.lanes import floats
+from ...jit.structs import Blocks, Labels
+from .clusters import Clusters, Move, change, clear, log_predictive, set_in_use
+from .model import Model
 
+# The least margin of a proposal, for each column.
+MARGIN = 2.0
 # The log odds with which a guided item goes to the nearer anchor.
 _GUIDED_LOG_ODDS = 4.0
 
 
-class Style(NamedTuple):
-    """The choices about one proposal that are made without looking at the partition."""
+class SplitMerge(Move):
+    """`left` counts proposals."""
 
     margin: float
-    # Among many columns of noise, the predictives of a few items seldom find the column that matters.
-    # So about this many items may first be allocated by one column alone.
+    order: Labels  # a permutation of the items, shuffled only as far as it is read
+    members: Labels  # the items taken so far, anchors first
+    sides: Labels  # for each of those, 0 or 1
+    block: Blocks  # the items that are being allocated
+    choices: Blocks  # the log probability of side 0 and of side 1, and the probability of side 1
+    # These stay 0, except in the search for a start, which explains them.
     guided: int
-    column: int
-
-
-class Proposal(NamedTuple):
-    """Working space for one split or merge."""
-
-    order: np.ndarray  # a permutation of the items, shuffled only as far as it is read
-    members: np.ndarray  # the items taken so far, anchors first
-    sides: np.ndarray  # for each of those, 0 or 1
-    block: Floats  # (column, lane): the items that are being allocated
-    choices: Floats  # (3, lane): the log probability of side 0 and of side 1, and the probability of side 1
+    penalty: float
+    item_cost: int
 
     @classmethod
-    def of(cls, model: Model) -> Self:
-        n, d = model.rows.shape
-        order = np.arange(n, dtype=np.int32)
-        return cls(order, order.copy(), np.zeros(n, np.int8), np.zeros((d, WIDTH)), np.zeros((3, WIDTH)))
+    def of(cls, model: Model, quota: int) -> Self:
+        order, members, sides = np.tile(np.arange(model.n, dtype=np.int32), (3, 1))
+        space = {"block": np.zeros((model.dim, WIDTH)), "choices": np.zeros((3, WIDTH))}
+        lists = {"order": order, "members": members, "sides": sides}
+        return cls(step=split_or_merge, quota=quota, margin=MARGIN * model.dim, **lists, **space)
 
 
-@inlined
-def _next_item(order: np.ndarray, seen: int, rng: np.random.Generator) -> int:
-    """One step of the Fisher-Yates shuffle."""
-    other = seen + int(rng.random() * (len(order) - seen))
-    order[seen], order[other] = order[other], order[seen]
-    return order[seen]
-
-
-@inlined
-def _predicted_log_odds(
-    model: Model, clusters: Clusters, proposal: Proposal, halves: tuple[int, int]
-) -> Lanes:
+def split_or_merge(move: SplitMerge, clusters: Clusters) -> int:
+    """Make one proposal."""
+    labels, score, size, rng = clusters.labels, clusters.score, clusters.size, clusters.rng
+    members, sides, choices = move.members, move.sides, floats(move.choices)
+    # The margin has a heavy tail, so that now and then a proposal is followed however badly it starts.
+    margin, threshold = move.margin / (1.0 - rng.random()), math.log(1.0 - rng.random())
+    guide = int(2 * clusters.model.dim * rng.random()) if move.guided else 0
+    spare = clusters.slots[clusters.count + 1 :]
+    for index in range(3):
+        clear(clusters, spare[index])
+    first, second, whole = spare[0], spare[1], spare[2]
     for side in range(2):
-        state, size = state_of(clusters, halves[side]), clusters.size[halves[side]]
-        predictive = log_predictive(model, state, size, onward(proposal.block, 0), 0)
-        store(proposal.choices, side, model.log_size[size] + predictive)
-    return load(proposal.choices, 1) - load(proposal.choices, 0)
+        members[side], sides[side] = _next_item(move, clusters, side), side
+    left, right = int(labels[members[0]]), int(labels[members[1]])
+    splitting = left == right
+    total = size[left] + (0 if splitting else size[right])
+    # The prior's ratio, less log q. The second anchor opens a cluster instead of joining the first.
+    known = clusters.log_opening[clusters.count - 1 + splitting] - clusters.log_joining[1] - move.penalty
+    done, taken, seen, low, high = 0, 2, 2, math.inf, -math.inf
+    while True:
+        for index in range(done, taken):
+            half = second if sides[index] else first
+            if index > 1:
+                known += clusters.log_joining[size[half]] - clusters.log_joining[index]
+            change(clusters, half, int(members[index]), 1)
+            change(clusters, whole, int(members[index]), 1)
+        ratio = (known + score[first] + score[second] - score[whole]) * (1 if splitting else -1)
+        low, high = ratio if ratio < low else low, ratio if ratio > high else high
+        if margin + low < threshold or taken == total:
+            break
+        # As the sides settle, more and more items can be allocated from the same predictives.
+        done, end = taken, taken + (1 + taken // 2 if taken < 2 * WIDTH else WIDTH)
+        while taken < end and taken < total:
+            item = members[taken] = _next_item(move, clusters, seen)
+            seen += 1
+            taken += (labels[item] == left) | (labels[item] == right)
+        _weigh_sides(move, clusters, guide, done, taken)
+        for index in range(done, taken):
+            if splitting:
+                sides[index] = rng.random() < choices[2 * WIDTH + index - done]
+            else:
+                sides[index] = labels[members[index]] == right
+            known -= choices[sides[index] * WIDTH + index - done]
+    if threshold <= log_acceptance(ratio, low, high, margin):
+        for index in range(total):
+            labels[members[index]] = (second if sides[index] else first) if splitting else whole
+        set_in_use(clusters, left, -1)
+        set_in_use(clusters, first if splitting else right, 1 if splitting else -1)
+        set_in_use(clusters, second if splitting else whole, 1)
+        move.accepted += 1
+    # Setting up a proposal costs about as much as allocating eight items.
+    move.proposed, move.left = move.proposed + 1, move.left - 1 - move.item_cost * (taken + 7)
+    return WIDTH * (taken + 8)
 
 
-@inlined
-def _guided_log_odds(model: Model, proposal: Proposal, column: int) -> Lanes:
-    first, second = model.rows[proposal.members[0], column], model.rows[proposal.members[1], column]
-    towards_second = (load(proposal.block, column) - (first + second) / 2) * (second - first)
-    return where(towards_second > 0.0, _GUIDED_LOG_ODDS, -_GUIDED_LOG_ODDS)
-
-
-@inlined
-def _weigh_sides(
-    model: Model,
-    clusters: Clusters,
-    proposal: Proposal,
-    halves: tuple[int, int],
-    style: Style,
-    start: int,
-    end: int,
-) -> None:
-    """Fill `proposal.choices` for the members from `start` to `end`."""
-    for lane in range(end - start):
-        for column in range(len(proposal.block)):
-            proposal.block[column, lane] = model.rows[proposal.members[start + lane], column]
-    if start < style.guided:
-        log_odds = _guided_log_odds(model, proposal, style.column)
-    else:
-        log_odds = _predicted_log_odds(model, clusters, proposal, halves)
-    top = maximum(log_odds, 0.0)
-    log_total = log(exp(0.0 - top) + exp(log_odds - top))
-    store(proposal.choices, 0, 0.0 - top - log_total)
-    store(proposal.choices, 1, log_odds - top - log_total)
-    store(proposal.choices, 2, exp(log_odds - top - log_total))
-
-
-@inlined
 def log_acceptance(ratio: float, low: float, high: float, margin: float) -> float:
     """The log probability of accepting a move, from its log ratio and that ratio's extremes on the way."""
     return min(min(0.0, margin + low), ratio + min(0.0, margin - high))
 
 
-@kernel
-def split_or_merge(
-    model: Model,
-    clusters: Clusters,
-    proposal: Proposal,
-    log_alpha: float,
-    style: Style,
-    rng: np.random.Generator,
-) -> int:
-    """Make one proposal, and return the number of items that it took to decide."""
-    labels, score, members, sides = clusters.labels, clusters.score, proposal.members, proposal.sides
-    halves, whole = (spare(clusters, 0), spare(clusters, 1)), spare(clusters, 2)
-    for side in range(2):
-        members[side], sides[side] = _next_item(proposal.order, side, rng), side
-    left, right = labels[members[0]], labels[members[1]]
-    splitting = left == right
-    total = clusters.size[left] + (0 if splitting else clusters.size[right])
-    threshold = math.log(1.0 - rng.random())
-    done, taken, seen = 0, 2, 2
-    log_q, low, high = 0.0, math.inf, -math.inf
-    while True:
-        for index in range(done, taken):
-            change(model, clusters, halves[sides[index]], members[index], 1)
-            change(model, clusters, whole, members[index], 1)
-        ratio = log_alpha + score[halves[0]] + score[halves[1]] - score[whole] - log_q
-        ratio = ratio if splitting else -ratio
-        low, high = min(low, ratio), max(high, ratio)
-        if style.margin + low < threshold:
-            return taken
-        if taken == total:
-            break
-        # As the sides settle, more and more items can be allocated from the same predictives.
-        done, end = taken, min(total, taken + min(WIDTH, 1 + taken // 2))
-        while taken < end:
-            item = members[taken] = _next_item(proposal.order, seen, rng)
-            seen += 1
-            taken += (labels[item] == left) | (labels[item] == right)
-        _weigh_sides(model, clusters, proposal, halves, style, done, taken)
-        for index in range(done, taken):
-            if splitting:
-                sides[index] = rng.random() < proposal.choices[2, index - done]
-            else:
-                sides[index] = labels[members[index]] == right
-            log_q += proposal.choices[sides[index], index - done]
-    if threshold <= log_acceptance(ratio, low, high, style.margin):
-        for index in range(total):
-            labels[members[index]] = halves[sides[index]] if splitting else whole
-        close_cluster(clusters, left)
-        if splitting:
-            open_cluster(clusters, halves[0])
-            open_cluster(clusters, halves[1])
-        else:
-            close_cluster(clusters, right)
-            open_cluster(clusters, whole)
-    return total
+def _next_item(move: SplitMerge, clusters: Clusters, seen: int) -> int:
+    """One step of the Fisher-Yates shuffle."""
+    order, other = move.order, seen + int(clusters.rng.random() * (clusters.model.n - seen))
+    order[seen], order[other] = order[other], order[seen]
+    return order[seen]
+
+
+def _weigh_sides(move: SplitMerge, clusters: Clusters, guide: int, start: int, end: int) -> None:
+    """Fill `move.choices` for the members from `start` to `end`."""
+    rows, dim, members = clusters.model.rows, clusters.model.dim, move.members
+    for index in range(start, end):
+        for column in range(dim):
+            floats(move.block)[column * WIDTH + index - start] = rows[members[index] * dim + column]
+    if start < move.guided and guide < dim:
+        first, second = rows[members[0] * dim + guide], rows[members[1] * dim + guide]
+        towards_second = (move.block[guide] - (first + second) / 2) * (second - first)
+        log_odds = where(towards_second > 0.0, _GUIDED_LOG_ODDS, -_GUIDED_LOG_ODDS)
+    else:
+        for side in range(2):
+            half = clusters.slots[clusters.count + 1 + side]
+            log_mass = clusters.log_joining[clusters.size[half]]
+            move.choices[side] = log_mass + log_predictive(clusters, half, move.block, 0)
+        log_odds = move.choices[1] - move.choices[0]
+    top = max(log_odds, 0.0)
+    move.choices[0] = 0.0 - top - math.log(1.0 + math.exp(log_odds - top - top))
+    move.choices[1] = move.choices[0] + log_odds
+    move.choices[2] = math.exp(move.choices[1])

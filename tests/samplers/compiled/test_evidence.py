@@ -1,15 +1,15 @@
 """The reference sampler's evidence, for the compiled sampler and for each of its moves alone."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import dpmath as dp
-from dpmath.samplers import State
 from dpmath.samplers.compiled import sample_chains
 from dpmath.samplers.compiled.chain import Chain, Schedule
-from dpmath.samplers.compiled.families import make_model
+from dpmath.samplers.compiled.model import Model
 from dpmath.samplers.state import in_order_of_appearance
 from dpmath.testing import Event, assert_frequencies
 from tests.samplers import evidence
@@ -26,20 +26,22 @@ def sampler(moves):
 
 def transition(moves):
     def step(state, X, base, alpha, rng):
-        model = make_model(X, base)
-        chain = Chain.start(model, state.labels, alpha, Schedule(4, 0, 1, moves), rng)
-        chain.plan["log_alpha"] = state.log_alpha
-        chain.run(model, math.inf)
-        return State(in_order_of_appearance(chain.clusters.labels[: len(X)]), chain.plan["log_alpha"][0])
+        chain = Chain(Model.of(X, base), state.labels, state.prior, Schedule(4, 0, 1, moves), rng)
+        clusters = chain.clusters
+        clusters.log_alpha, clusters.discount = state.log_alpha, state.discount
+        clusters.enlarge(state.prior)  # This makes the table of opening weights afresh.
+        chain.run(math.inf)
+        labels = in_order_of_appearance(clusters.labels[: len(X)])
+        return replace(state, labels=labels, log_alpha=clusters.log_alpha, discount=clusters.discount)
 
     return step
 
 
 @each_move
-@pytest.mark.parametrize("alpha", [0.8, evidence.PRIOR], ids=["fixed", "sampled"])
-@pytest.mark.parametrize("case", evidence.CASES)
-def test_frequencies_match_enumeration(case, alpha, moves):
-    evidence.check_frequencies(sampler(moves), case, alpha, draws=30_000)
+@evidence.every_prior
+@evidence.every_case
+def test_frequencies_match_enumeration(case, prior, moves):
+    evidence.check_frequencies(sampler(moves), case, prior, draws=30_000)
 
 
 @each_move

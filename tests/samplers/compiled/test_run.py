@@ -1,4 +1,7 @@
 import _thread
+import os
+import subprocess
+import sys
 import threading
 import warnings
 
@@ -110,7 +113,7 @@ def test_an_interrupt_returns_the_draws_so_far(monkeypatch, n_jobs):
 
 
 def test_an_interrupt_before_any_draw_is_raised(monkeypatch):
-    monkeypatch.setattr(chain, "advance", lambda *_: _thread.interrupt_main() or (0, 0))
+    monkeypatch.setattr(chain.Chain, "_advance", lambda _: _thread.interrupt_main())
     with pytest.raises(KeyboardInterrupt):
         sample()
 
@@ -140,3 +143,39 @@ def test_extreme_priors_are_sampled(rows, moves):
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         sample(**options)
+
+
+def test_a_parallel_config_sets_the_default_number_of_jobs(monkeypatch):
+    threads, start = set(), run.start_chain
+    monkeypatch.setattr(
+        run, "start_chain", lambda *given: threads.add(threading.get_ident()) or start(*given)
+    )
+    with joblib.parallel_config(n_jobs=1):
+        sample(n_jobs=None)
+    assert threads == {threading.get_ident()}
+
+
+def test_it_compiles_without_a_cache_where_nothing_can_be_written():
+    """Root can write anywhere, so every place that numba tries is made to refuse."""
+    code = """
+from numba.core import caching
+
+def refuse(self):
+    raise PermissionError
+
+caching._CacheLocator.ensure_cache_path = refuse
+import dpmath as dp
+from dpmath.samplers.compiled import sample_chains
+
+print(sample_chains([0, 1], dp.Categorical([[1, 1]]), 1, draws=7, moves="gibbs").labels.shape)
+"""
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=os.environ)
+    assert ran.stdout == "(4, 7, 2)\n", ran.stderr
+
+
+def test_each_move_reports_how_often_it_was_accepted():
+    """Two items are apart with probability 0.2. The sweep draws afresh, and a proposal is Metropolis."""
+    rows, base = [0, 0], dp.Categorical.symmetric(levels=1)
+    post = sample_chains(rows, base, 0.25, draws=20_000, rng=0)
+    assert post.acceptance == approx({"gibbs": 2 * 0.2 * 0.8, "split-merge": 2 * 0.2}, abs=0.01)
+    assert sample().acceptance["parameters"] == 1

@@ -4,126 +4,149 @@ A move is a function of the uniform numbers that it is given, and is constant on
 of those boxes are found by bisection, so every probability comes from the compiled code's own decisions.
 """
 
-from typing import NamedTuple
+import math
+from collections.abc import Callable
+from typing import Self
 
-import numba
 import numpy as np
 import pytest
-from numba import types
-from numba.extending import overload_method
 
 import dpmath as dp
-from dpmath.samplers.compiled.clusters import Clusters, rebuild
-from dpmath.samplers.compiled.families import make_model
-from dpmath.samplers.compiled.gibbs import sweep
-from dpmath.samplers.compiled.lanes import OPTIONS, WIDTH
-from dpmath.samplers.compiled.split_merge import Proposal, Style, split_or_merge
+from dpmath.jit.structs import Labels, Struct
+from dpmath.models.protocol import Floats
+from dpmath.samplers.compiled import probes
+from dpmath.samplers.compiled.clusters import Clusters, Move, rebuild
+from dpmath.samplers.compiled.gibbs import Gibbs
+from dpmath.samplers.compiled.split_merge import SplitMerge
 from dpmath.samplers.state import in_order_of_appearance
 from tests.samplers import evidence
 
-ALPHA = 0.8
 ALMOST_ONE = np.nextafter(1, 0)
-SWEEP = Style(-1.0, 0, 0)
-# Split-merge's third number decides acceptance, so its boxes depend on the later ones.
-SWEEP_ORDER, SPLIT_MERGE_ORDER = (0, 1, 2, 3), (0, 1, 3, 4, 5, 6, 2)
 
 
-class Script(NamedTuple):
-    """Stands in for a generator."""
+class Script(Struct):
+    """Stands in for the generator, whose first two fields it shares, and searches along one uniform."""
 
-    uniforms: np.ndarray
-    used: np.ndarray
+    state: int
+    next_double: Callable[[Self], float]
+    uniforms: Floats
+    used: int
+    search: Callable[[Self, Clusters], int]
+    move: Move
+    start: Labels
+    choices: Labels  # The move's own record of what it chose.
+    index: int
+    low: float
+    high: float
 
 
-@overload_method(types.BaseNamedTuple, "random", jit_options=OPTIONS)
 def _next_uniform(script):
-    def random(script):
-        script.used[0] += 1
-        return script.uniforms[script.used[0] - 1]
-
-    return random
+    script.used += 1
+    return script.uniforms[script.used - 1]
 
 
-@numba.njit(no_cpython_wrapper=True, **OPTIONS)
-def _outcome(model, clusters, proposal, start, style, script, space):
-    """Make the move from `start`, and return a number that identifies every choice made on the way."""
-    for slot in range(len(clusters.slots)):
-        clusters.slots[slot], clusters.score[slot] = slot, np.nan
-    clusters.in_use[0] = script.used[0] = 0
-    for item in range(len(start)):
-        clusters.labels[item], proposal.order[item], proposal.sides[item] = start[item] + 1, item, 0
-        clusters.in_use[0] = max(clusters.in_use[0], start[item] + 1)
-    rebuild(model, clusters)
-    if style.margin < 0:
-        sweep(model, clusters, 0, np.log(ALPHA), script, space)
-    else:
-        split_or_merge(model, clusters, proposal, np.log(ALPHA), style, script)
-    code = 0
-    for item in range(len(start)):
-        code = ((code * 32 + clusters.labels[item]) * 8 + proposal.order[item]) * 2 + proposal.sides[item]
+def _outcome(script, clusters):
+    """Make the move from the start, and return a number that identifies every choice made on the way."""
+    for slot in range(clusters.capacity):
+        clusters.slots[slot], clusters.position[slot], clusters.score[slot] = slot, slot, math.nan
+    clusters.count = script.used = code = 0
+    for item in range(4):
+        clusters.labels[item] = script.start[item] + 1
+        clusters.count = max(clusters.count, script.start[item] + 1)
+        script.choices[item], script.choices[4 + item] = item, 0
+    rebuild(clusters)
+    script.move.left = script.move.quota
+    script.move.step(script.move, clusters)
+    for item in range(4):
+        code = ((code * 32 + clusters.labels[item]) * 8 + script.choices[item]) * 2 + script.choices[4 + item]
     return code
 
 
-@numba.njit(**OPTIONS)
-def _end_of_box(model, clusters, proposal, start, style, script, space, index, low):
+def _find_end_of_box(script, clusters):
     """How far one uniform can rise from `low` with the same outcome. It is left half way there."""
-    inside, outside, code = low, 1.0, -1
+    inside, outside, code = script.low, 1.0, -1
     for step in range(56):
-        middle = low if step == 0 else min((inside + outside) / 2, ALMOST_ONE)
-        script.uniforms[index] = (low + outside) / 2 if step == 55 else middle
-        found = _outcome(model, clusters, proposal, start, style, script, space)
+        middle = script.low if step == 0 else min((inside + outside) / 2, ALMOST_ONE)
+        script.uniforms[script.index] = (script.low + outside) / 2 if step == 55 else middle
+        found = _outcome(script, clusters)
         if step == 0:
             code = found
         elif step < 55:
             inside, outside = (middle, outside) if found == code else (inside, middle)
-    return outside
+    script.high = outside
+    return 0
 
 
-def transition_matrix(X, base, partitions, style):
-    model = make_model(X, base)
-    clusters = Clusters.of(model, np.arange(len(X)))
-    script = Script(np.full(WIDTH, ALMOST_ONE), np.zeros(1, int))
-    proposal, space = Proposal.of(model), np.empty((2, WIDTH))
-    row = {tuple(labels): i for i, labels in enumerate(partitions)}
-    matrix = np.zeros((len(row), len(row)))
+def transition_matrix(X, base, prior, exact, move, order, fixed=None):
+    """The move's matrix, among the partitions that the prior allows. `order` lists the uniforms that vary."""
+    clusters = probes.built(X, np.zeros(4, int), base, prior)
+    clusters.enlarge(prior)
+    clusters.rng = script = Script(next_double=_next_uniform, search=_find_end_of_box, move=move)
+    script.state, script.uniforms, script.choices = script.address, np.zeros(64), np.zeros(8)
+    if isinstance(move, SplitMerge):
+        move.order, move.sides = script.choices[:4], script.choices[4:]
+    for index, value in (fixed or {}).items():
+        script.uniforms[index] = value
+    row = {tuple(labels): i for i, labels in enumerate(exact.partitions)}
+    matrix, allowed = np.zeros((len(row), len(row))), exact.probabilities > 0
 
     def explore(start, indices, probability):
         if not indices:
-            end = in_order_of_appearance(clusters.labels[: len(X)].tolist())
-            matrix[row[tuple(start)], row[tuple(end)]] += probability
+            end = in_order_of_appearance(clusters.labels[:4].tolist())
+            matrix[start, row[tuple(end)]] += probability
             return
         low = 0.0
         while low < ALMOST_ONE:
-            script.uniforms[list(indices)] = ALMOST_ONE
-            high = _end_of_box(model, clusters, proposal, start, style, script, space, indices[0], low)
+            script.uniforms[list(indices)], script.index, script.low = ALMOST_ONE, indices[0], low
+            script.call("search", clusters)
+            high = script.high
             explore(start, indices[1:], probability * (high - low))
             low = high
 
-    for start in partitions:
-        explore(start.astype(int), SWEEP_ORDER if style == SWEEP else SPLIT_MERGE_ORDER, 1.0)
+    for start in np.flatnonzero(allowed):
+        script.start = exact.partitions[start]
+        explore(start, order, 1.0)
+    matrix = matrix[np.ix_(allowed, allowed)]
     np.testing.assert_allclose(matrix.sum(axis=1), 1, rtol=0, atol=1e-12)
-    return matrix
+    return matrix, exact.probabilities[allowed]
 
 
-@pytest.mark.parametrize("case", evidence.CASES)
-def test_the_sweep_leaves_the_posterior_unchanged(case):
+@evidence.every_case
+@evidence.every_fixed_prior
+def test_the_sweep_leaves_the_posterior_unchanged(case, prior):
     X, base = evidence.CASES[case]
-    exact, other = dp.exact_posterior(X, base, ALPHA), dp.exact_posterior(X, base, 1.01 * ALPHA)
-    matrix = transition_matrix(X, base, exact.partitions, SWEEP)
+    matrix, law = transition_matrix(
+        X, base, prior, dp.exact_posterior(X, base, prior=prior), Gibbs.of(4), (0, 1, 2, 3)
+    )
     assert matrix.min() > 0
-    np.testing.assert_allclose(exact.probabilities @ matrix, exact.probabilities, rtol=0, atol=1e-12)
-    assert np.abs(other.probabilities @ matrix - other.probabilities).max() > 1e-5
+    np.testing.assert_allclose(law @ matrix, law, rtol=0, atol=1e-12)
+    other = law**1.01 / np.sum(law**1.01)
+    assert np.abs(other @ matrix - other).max() > 1e-5
+
+
+def check_split_merge(case, prior, margin, guide=None):
+    X, base = evidence.CASES[case]
+    move = SplitMerge.of(model := probes.built(X, np.zeros(4, int), base, prior).model, quota=1)
+    move.margin, move.guided = margin, 0 if guide is None else 4
+    # The first number sets the margin. The second decides acceptance, so its boxes depend on the later ones.
+    fixed = {} if guide is None else {2: (guide + 0.5) / (2 * model.dim)}
+    order = (*range(2 + len(fixed), 8 + len(fixed)), 1)
+    matrix, law = transition_matrix(
+        X, base, prior, dp.exact_posterior(X, base, prior=prior), move, order, fixed
+    )
+    flow = law[:, None] * matrix
+    np.testing.assert_allclose(flow, flow.T, rtol=0, atol=1e-12)
+    assert np.linalg.matrix_power(matrix, 4).min() > 0
+
+
+@evidence.every_case
+@evidence.every_fixed_prior
+def test_split_merge_is_in_detailed_balance(case, prior):
+    check_split_merge(case, prior, margin=0.2)
 
 
 @pytest.mark.parametrize(
-    ("case", "style"),
-    [(case, Style(0.2, 0, 0)) for case in evidence.CASES]
-    + [("wishart-2d", Style(np.inf, 0, 0)), ("wishart-2d", Style(0.2, 4, 1)), ("product", Style(3.0, 4, 2))],
+    ("case", "margin", "guide"), [("wishart-2d", np.inf, None), ("wishart-2d", 0.2, 1), ("product", 3.0, 2)]
 )
-def test_split_merge_is_in_detailed_balance(case, style):
-    X, base = evidence.CASES[case]
-    exact = dp.exact_posterior(X, base, ALPHA)
-    matrix = transition_matrix(X, base, exact.partitions, style)
-    flow = exact.probabilities[:, None] * matrix
-    np.testing.assert_allclose(flow, flow.T, rtol=0, atol=1e-12)
-    assert np.linalg.matrix_power(matrix, 3).min() > 0
+def test_so_it_is_with_any_margin_or_guide(case, margin, guide):
+    check_split_merge(case, dp.ChineseRestaurant(0.8), margin, guide)

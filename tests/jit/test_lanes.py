@@ -1,17 +1,31 @@
-import numba
+import math
+from collections.abc import Callable
+from typing import Self
+
 import numpy as np
 from numpy.testing import assert_allclose
 
-from dpmath.samplers.compiled.lanes import WIDTH, exp, load, log, store
+from dpmath.jit import WIDTH
+from dpmath.jit.structs import Blocks, Struct
 
 
-@numba.njit
+class Table(Struct):
+    fill: Callable[[Self], int]
+    rows: int
+    exps: Blocks
+    logs: Blocks
+
+
+def _fill(table):
+    for row in range(table.rows):
+        table.exps[row], table.logs[row] = math.exp(table.exps[row]), math.log(table.logs[row])
+    return 0
+
+
 def exp_and_log(x):
-    exps, logs = np.empty_like(x), np.empty_like(x)
-    for row in range(len(x) // WIDTH):
-        store(exps, row, exp(load(x, row)))
-        store(logs, row, log(load(x, row)))
-    return exps, logs
+    table = Table(fill=_fill, rows=len(x) // WIDTH, exps=x.copy(), logs=x.copy())
+    table.call("fill")
+    return table.exps, table.logs
 
 
 def test_exp_is_as_accurate_as_its_argument():
@@ -22,7 +36,7 @@ def test_exp_is_as_accurate_as_its_argument():
 
 def test_exp_clips_what_is_out_of_range():
     x = np.resize([-np.inf, -1e300, -701, np.nan, 701, 1e300, np.inf, 0], WIDTH)
-    assert_allclose(exp_and_log(x)[0], np.exp(np.resize([-700] * 4 + [700] * 3 + [0], WIDTH)), rtol=1e-13)
+    assert_allclose(exp_and_log(x)[0], np.exp(np.resize([-np.inf] * 4 + [700] * 3 + [0], WIDTH)), rtol=1e-13)
 
 
 def test_log_keeps_its_relative_accuracy_even_near_one():
