@@ -9,20 +9,33 @@ from dpmath.notation import (
     Lambda,
     Sum,
     alpha,
+    blocks,
     cases,
     exp,
     family,
     i,
+    identity,
     j,
     k,
     n,
     oo,
     real,
+    s,
     t,
+    tr,
 )
-from dpmath.proof import Abbreviation, Recursion, result
+from dpmath.proof import Abbreviation, Proof, Recursion, result
 from dpmath.proof.terms import INTEGER, ONE, REAL, matrix_sort
-from dpmath.proof.terms.constructors import ForAll, IntegralOverSpace, entry, function_sort, integer, symbol
+from dpmath.proof.terms.constructors import (
+    ForAll,
+    IntegralOverSpace,
+    SumOverPartitions,
+    entry,
+    function_sort,
+    integer,
+    symbol,
+    zeros,
+)
 
 x, y, z, f = real("x"), real("y"), real("z"), family("f")
 DIVERGENT = Integral(t, 0, oo, exp(t))
@@ -113,3 +126,21 @@ def test_a_note_can_bring_a_tie_to_light():
         proof.qed()
 
     assert not result("trap", y, 1, given=[y > 0, same(0, x) <= y, y <= x], in_=x)(noting).theorem.holds
+
+
+def test_an_empty_sum_keeps_its_shape():
+    def rows(size):
+        return tr(Sum(i, 1, n, identity(size)) ** 0)
+
+    size = cases(n >= 1, 2, 3)
+    two = result("two", size, 2, given=[n >= 1])(Proof.qed)
+    assert holds(rows(2), 2)
+    assert not holds(rows(size), rows(2))
+    assert not holds(rows(size), 2, by=two)
+    assert not holds(tr(Sum(i, 1, n, zeros(n, n))), 0)
+    assert holds(tr(Sum(i, 1, n, zeros(n, n))), 0, [n >= 1])
+
+
+def test_no_bound_variable_sets_a_dimension():
+    with pytest.raises(TypeError, match="size of a matrix"):
+        SumOverPartitions(s, n, identity(blocks(s) + 1))

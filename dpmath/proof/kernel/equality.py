@@ -93,6 +93,8 @@ def _same_parts(ctx: Context, left: Term, right: Term, splits: int) -> bool:
     if isinstance(left, Binder) and isinstance(right, Binder):
         if left.var.sort != right.var.sort:
             return False
+        if left.sort.shape != right.sort.shape:  # an empty sum has a shape, whatever holds inside it
+            return False
         var, inner, body = neighbourhoods.enter(ctx, left)
         same_domain = left.domain == right.domain or _same_parts(ctx, left.domain, right.domain, splits)
         return same_domain and equal(inner, body, body_at(right, var), splits)

@@ -37,7 +37,7 @@ class _Pass:
         except Unproved as failure:
             self.failures.append(Unproved(f"to use {self.rule.name},", *failure.args))
             return term
-        if rewritten is None or not ctx.is_in_scope(rewritten):
+        if rewritten is None or not ctx.is_in_scope(rewritten) or rewritten.sort.shape != term.sort.shape:
             return term
         self.chances += 1
         return rewritten if self.only in (None, self.chances) else term
@@ -53,9 +53,8 @@ class _Pass:
             places = [ctx] * len(term.args)
             if term.op == "cases":
                 places[1:] = ctx.assume(term.args[0]), ctx.assume(negation(term.args[0]))
-            return rebuild(
-                term, tuple(self.over(*pair, scope) for pair in zip(places, term.args, strict=True))
-            )
+            args = tuple(self.over(*pair, scope) for pair in zip(places, term.args, strict=True))
+            return rebuilt if (rebuilt := rebuild(term, args)).sort.shape == term.sort.shape else term
         except (TypeError, Unproved):  # such as a real number where an index must stand
             return term
 

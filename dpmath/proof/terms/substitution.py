@@ -21,7 +21,7 @@ from dpmath.proof.terms.tree import (
     power,
 )
 
-# Operators whose sort depends on their arguments' sorts, or which vanish on a 1 × 1 matrix.
+# Operators whose sort depends on their arguments' sorts, which need an index, or vanish on a 1 × 1 matrix.
 _BUILDERS: dict[Op, Callable[..., Term]] = {
     "add": add,
     "neg": operator.neg,
@@ -38,6 +38,9 @@ _BUILDERS: dict[Op, Callable[..., Term]] = {
     "zeros": build.zeros,
     "entry": build.entry,
     "cases": build.cases,
+    "join": build.join,
+    "size": build.size,
+    "label": build.label,
     "factorial": build.factorial,
     "positive_definite": build.is_positive_definite,
 }

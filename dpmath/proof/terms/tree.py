@@ -248,8 +248,8 @@ class Binder(Term):
     op: BinderOp
 
     def __init__(self, op: BinderOp, var: Symbol, domain: Term, body: Term) -> None:
-        if var.sort == INTEGER and any(var in part.sort.free for part in (body, *body.free)):
-            raise TypeError(f"{var} is the size of a matrix, so it cannot be the variable of a {op}")
+        if var in body.sort.free or any(var in other.free for other in body.free - {var}):
+            raise TypeError(f"{var} sets the size of a matrix, so it cannot be the variable of a {op}")
         self.var, self.domain, self.body = var, domain, body
         super().__init__(op, (var, domain, body), self._sort(op))
         self.free = (body.free - {var}) | domain.free | var.sort.free

@@ -167,7 +167,7 @@ class _Run:
         return None
 
     def sum_of_matrix(self, body: Matrix) -> Matrix:
-        total = Matrix(body.shape)
+        total = self.outer.matrix(zeros(*body.shape))  # the shape must exist even if the range is empty
         for word, coefficient in body.terms.items():
             if not any(letter.depends_on(self.var) for letter in word):
                 fixed = Matrix(body.shape, [(word, SCALAR_ONE)])
