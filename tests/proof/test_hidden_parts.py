@@ -144,3 +144,17 @@ def test_an_empty_sum_keeps_its_shape():
 def test_no_bound_variable_sets_a_dimension():
     with pytest.raises(TypeError, match="size of a matrix"):
         SumOverPartitions(s, n, identity(blocks(s) + 1))
+
+
+def test_a_recursion_needs_the_argument_of_a_constant_function():
+    outer, inner = (symbol(name, function_sort([REAL], REAL)) for name in "FH")
+    both = Recursion("both", (n, outer, inner), REAL, lambda g: [outer(inner(0)), 0], tex="")
+    assert holds(both(0, Lambda(y, 1), Lambda(y, y)), 1, by=both)
+    assert not holds(both(0, Lambda(y, 1), Lambda(y, 1 / y)), 1, by=both)
+
+
+def test_a_definition_must_be_able_to_read_its_dimensions():
+    with pytest.raises(ValueError, match="gives k"):
+        Abbreviation("less", (column(k + 1),), k, tex="")
+    with pytest.raises(ValueError, match="may not depend on n"):
+        Recursion("growing", (n, column(n)), INTEGER, lambda g: [0, 1], tex="")

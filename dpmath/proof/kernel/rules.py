@@ -21,7 +21,7 @@ from dpmath.proof.kernel.normal.integrals import is_integral, require_convergenc
 from dpmath.proof.kernel.normal.sums import combined, over, require_range
 from dpmath.proof.terms import INTEGER, REAL, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Integral
-from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion, unfolded
+from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion, instantiated, unfolded
 from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import body_at, substitute
 
@@ -116,7 +116,7 @@ class Unfold(Rule):
             values = self.definition.values(term.args) | _parts(clause.lhs.args[0], actual, first)
             instance = clause.where(values)
             if all(map(ctx.holds, instance.given)) and equal(ctx, term, instance.lhs):
-                return instance.rhs
+                return instantiated(clause.rhs, values)
         return None
 
 

@@ -49,6 +49,9 @@ class Definition(Sealed):
         self.is_complete = True
         if len({param for param in self.params if isinstance(param, Symbol)}) != len(self.params):
             raise ValueError(f"The parameters of {name} must be distinct symbols")
+        sizes = [size for param in self.params for size in param.sort.sizes]
+        if unset := frozenset().union(*(size.free for size in sizes)).difference(self.params, sizes):
+            raise ValueError(f"No argument of {name} gives {min(s.name for s in unset)}: make it a parameter")
         self._require_closed(self.domain)
 
     def __call__(self, *args: TermLike) -> Term:
@@ -128,14 +131,18 @@ class Abbreviation(Definition):
 
 @lru_cache(maxsize=4096)
 def unfolded(definition: Abbreviation, args: tuple[Term, ...]) -> Term:
-    values = definition.values(args)
-    # A `Lambda` may ignore its argument, but a call at a point that has no value has none either.
-    calls = (part.args for part in definition.body.walk() if part.op == "call")
+    return instantiated(definition.body, definition.values(args))
+
+
+def instantiated(body: Term, values: dict[Symbol, Term]) -> Term:
+    """A definition's body at these values. A call needs its argument, even if a `Lambda` ignores that."""
+    values = dict(values)
+    calls = (part.args for part in body.walk() if part.op == "call")
     at_risk = {used for f, at, *_ in calls if any(p.op not in _TOTAL for p in at.walk()) for used in f.free}
     for param in at_risk.intersection(values):
         if isinstance(f := values[param], Binder) and f.op == "lambda":
             values[param] = Lambda(f.var, cases(Eq(f.var, f.var), f.body, f.body))
-    return substitute(definition.body, values)
+    return substitute(body, values)
 
 
 @dataclass(frozen=True)
@@ -166,7 +173,7 @@ class Recursion(Definition):
         block: Symbol | None = None,
     ) -> None:
         first, domain = params[0], tuple(domain)
-        if any(first in each.free for each in domain):
+        if any(first in each.free for each in (*domain, *params[1:])):
             raise ValueError(f"The domain of {name} may not depend on {first.name}, on which it recurses")
         shapes: list[tuple[Term, tuple[Term, ...]]]
         if first.sort == INTEGER and block is None:
