@@ -158,3 +158,8 @@ def test_a_definition_must_be_able_to_read_its_dimensions():
         Abbreviation("less", (column(k + 1),), k, tex="")
     with pytest.raises(ValueError, match="may not depend on n"):
         Recursion("growing", (n, column(n)), INTEGER, lambda g: [0, 1], tex="")
+
+
+def test_a_slope_among_the_conditions_is_not_tied_either():
+    assert holds(y, 2 * x, [Eq(y, Derivative(x, x**2 + z))])
+    assert not holds(y, 0, [Eq(z, x**3), Eq(y, Derivative(x, z))])

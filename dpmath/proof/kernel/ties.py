@@ -10,6 +10,7 @@ from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
 from dpmath.proof.kernel.logic import conjuncts
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.terms import Apply, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Eq
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
@@ -57,7 +58,14 @@ def require_free_to_vary(ctx: Context, claim: Claim) -> None:
     for var in claim.in_:
         if var.sort.is_scalar and not ctx.written_form(var).free:
             raise Ambiguous("the conditions leave", var, "only one value, so ∝ in it says nothing")
-    for slope in (each for side in (claim.lhs, claim.rhs) for each in _slopes(side)):
+    _require_untied(ctx, claim.lhs, claim.rhs)
+    for condition in claim.given:
+        if any(_slopes(condition)):
+            _require_untied(assuming(*(each for each in claim.given if not any(_slopes(each)))), condition)
+
+
+def _require_untied(ctx: Context, *terms: Term) -> None:
+    for slope in (each for term in terms for each in _slopes(term)):
         others = (tied_to(ctx, [slope.var]) - {slope.var}) & slope.body.free
         if others and slope.domain.args == (slope.var,):
             other = min(others, key=lambda symbol: symbol.name)
