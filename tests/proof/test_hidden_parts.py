@@ -163,3 +163,10 @@ def test_a_definition_must_be_able_to_read_its_dimensions():
 def test_a_slope_among_the_conditions_is_not_tied_either():
     assert holds(y, 2 * x, [Eq(y, Derivative(x, x**2 + z))])
     assert not holds(y, 0, [Eq(z, x**3), Eq(y, Derivative(x, z))])
+
+
+def test_the_rules_give_up_on_endless_work(monkeypatch):
+    monkeypatch.setattr("dpmath.proof.kernel.theorems.MOST_WORK", 300)
+    million = Sum(i, 1, 100, Sum(j, 1, 100, Sum(k, 1, 100, f[i + j + k])))
+    (gap,) = result("trap", million, 0)(Proof.qed).theorem.gaps
+    assert "gave up" in str(gap)

@@ -22,6 +22,10 @@ def budget(work: float) -> Iterator[None]:
         _left.reset(token)
 
 
+def is_limited() -> bool:
+    return _left.get() < math.inf
+
+
 def spend(work: int) -> None:
     _left.set(_left.get() - work)
     if _left.get() < 0:

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
-from dpmath.proof.kernel.budget import budget
+from dpmath.proof.kernel.budget import OutOfWork, budget, is_limited
 from dpmath.proof.kernel.caching import cached
 from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.goals import Goal, Premise
 from dpmath.proof.kernel.judgement import Chain, Gap, Split, gaps
 from dpmath.proof.terms.sealed import Sealed
+
+MOST_WORK = 500_000  # far more than any result in the book takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,12 @@ class Theorem(Sealed):
         """What the rules do not accept in its own argument."""
         argument, lemmas = self._argued
         goal = Goal(self.claim, tuple(Premise(lemma.claim) for lemma in lemmas))
-        return () if self.argue is None else tuple(gaps(goal, argument))  # type: ignore[arg-type]
+        found = () if self.argue is None else gaps(goal, argument)  # type: ignore[arg-type]
+        if is_limited():  # whoever set the limit hears that it was reached
+            return tuple(found)
+        with suppress(OutOfWork), budget(MOST_WORK):
+            return tuple(found)
+        return (Gap(None, Unproved("the rules gave up: take smaller steps, or state more conditions")),)
 
     @cached
     def holds(self) -> bool:
