@@ -37,7 +37,7 @@ _OPERATORS: dict[Any, Any] = {
     "pow": operator.pow,
     "add": lambda *terms: sympy.MatAdd(*terms).doit(deep=False) if terms[0].is_Matrix else sympy.Add(*terms),
     "transpose": lambda matrix: matrix.T,
-    "entry": lambda matrix, row, column: matrix[row - 1, column - 1],
+    "entry": lambda m, row, column: (m if m.is_Matrix else sympy.ImmutableMatrix([m]))[row - 1, column - 1],
     "cases": lambda test, then, otherwise: sympy.Piecewise(
         (then, test), *(otherwise.args if otherwise.is_Piecewise else [(otherwise, True)])
     ),
