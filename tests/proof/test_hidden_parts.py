@@ -137,8 +137,9 @@ def test_an_empty_sum_keeps_its_shape():
     assert holds(rows(2), 2)
     assert not holds(rows(size), rows(2))
     assert not holds(rows(size), 2, by=two)
-    assert not holds(tr(Sum(i, 1, n, zeros(n, n))), 0)
-    assert holds(tr(Sum(i, 1, n, zeros(n, n))), 0, [n >= 1])
+    shapeless = cases(n <= 5, tr(Sum(i, 1, n, zeros(n, n))), 0)
+    assert not holds(shapeless, 0)
+    assert holds(shapeless, 0, [n >= 1])
 
 
 def test_no_bound_variable_sets_a_dimension():
