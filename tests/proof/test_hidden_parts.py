@@ -7,16 +7,19 @@ from dpmath.notation import (
     Eq,
     Integral,
     Lambda,
+    Ne,
     Sum,
     alpha,
     blocks,
     cases,
+    converges,
     exp,
     family,
     i,
     identity,
     j,
     k,
+    m,
     n,
     oo,
     real,
@@ -24,18 +27,20 @@ from dpmath.notation import (
     t,
     tr,
 )
-from dpmath.proof import Abbreviation, Proof, Recursion, result
+from dpmath.proof import Abbreviation, Proof, Recursion, result, swap
 from dpmath.proof.terms import INTEGER, ONE, REAL, matrix_sort
 from dpmath.proof.terms.constructors import (
     ForAll,
     IntegralOverSpace,
     SumOverPartitions,
+    empty,
     entry,
     function_sort,
     integer,
     symbol,
     zeros,
 )
+from dpmath.theory.axioms import gamma_integral
 
 x, y, z, f = real("x"), real("y"), real("z"), family("f")
 DIVERGENT = Integral(t, 0, oo, exp(t))
@@ -171,3 +176,19 @@ def test_the_rules_give_up_on_endless_work(monkeypatch):
     million = Sum(i, 1, 100, Sum(j, 1, 100, Sum(k, 1, 100, f[i + j + k])))
     (gap,) = result("trap", million, 0)(Proof.qed).theorem.gaps
     assert "gave up" in str(gap)
+
+
+def laplace(rate):
+    return Integral(t, 0, oo, exp(-rate * t))
+
+
+UNIT = result("unit", laplace(1), 1)(lambda proof: proof.qed(by=gamma_integral.at(a=1, b=1)))
+
+
+def test_a_derivative_of_an_integral_hides_no_undefined_part():
+    def slope(value):
+        return Derivative(x, x * laplace(1) + 0 * value)
+
+    lemma = result("lemma", slope(y), 1)(lambda proof: proof.qed(by=UNIT))
+    assert not holds(slope(1 / z), 1, by=lemma.at(y=1 / z))
+    assert holds(slope(1 / z), 1, [z > 0], by=lemma.at(y=1 / z))

@@ -173,7 +173,7 @@ def is_positive_definite(matrix: Term) -> Term:
 
 
 def converges(term: Term) -> Term:
-    """The condition that every integral and series in `term` converges."""
+    """The condition that every integral and series in `term` converges, and has any derivative taken."""
     return Term("converges", (term,), TRUTH)
 
 

@@ -6,6 +6,7 @@ from dpmath.proof.kernel.algebra.atoms import term_key
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import is_infinite
+from dpmath.proof.kernel.normal.integrals import require_convergence
 from dpmath.proof.terms import REAL, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Derivative
 
@@ -23,14 +24,15 @@ def enter(ctx: Context, binder: Binder) -> tuple[Symbol, Context, Term]:
 
 def _is_open(ctx: Context, condition: Term, point: Symbol, nearby: Symbol) -> bool:
     """Whether a condition that holds at the point holds near it: it is strict, and its sides are smooth."""
-    with suppress(Unproved):
+    with suppress(Unproved, TypeError):
         if isinstance(condition, Binder):
             finite = condition.domain.op == "range" and not is_infinite(condition.domain)
             _, inner, body = ctx.enter(condition)
             return finite and point not in condition.domain.free and _is_open(inner, body, point, nearby)
         if condition.op in ("<", ">", "!=", "positive_definite"):
             for side in condition.args:
-                ctx.require_defined(Derivative(point, side))
+                require_convergence(ctx, slope := Derivative(point, side))  # first, as it asks no more
+                ctx.normal(slope)
             if condition.op != "positive_definite":
                 return True
             moved = ctx.matrix(condition.args[0].subs({point: nearby}))

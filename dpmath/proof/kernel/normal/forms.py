@@ -7,6 +7,7 @@ from typing import assert_never, cast
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix
 from dpmath.proof.kernel.algebra.scalars import Scalar
+from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.conditions.stated import is_symmetric
 from dpmath.proof.kernel.context import Context, Form
 from dpmath.proof.kernel.failure import Unproved
@@ -72,7 +73,7 @@ def normalise(ctx: Context, term: Term) -> Form:
                 integrals.integral(ctx, binder) if integrals.is_integral(term) else sums.finite(ctx, binder)
             )
         case "derivative" if integrals.has_integrals(term):
-            return unknown(ctx, term)
+            return _derivative_of_integral(ctx, cast(Binder, term))
         case "derivative":
             return derivatives.derivative(ctx, cast(Binder, term))
         case "join":
@@ -110,6 +111,13 @@ def unknown(ctx: Context, term: Term) -> Form:
 
 def _opaque(ctx: Context, term: Term) -> Form:
     return unknown(ctx, rebuild(term, tuple(map(ctx.canonical, term.args))))
+
+
+def _derivative_of_integral(ctx: Context, derivative: Binder) -> Form:
+    """An unknown. Its function must still have a value near the point, if the integrals converge."""
+    _, near, body = neighbourhoods.enter(ctx, derivative)
+    ctx.normal(*derivative.domain.args), near.normal(body)
+    return unknown(ctx, derivative)
 
 
 def _multiply(ctx: Context, term: Term) -> Form:
