@@ -192,3 +192,19 @@ def test_a_derivative_of_an_integral_hides_no_undefined_part():
     lemma = result("lemma", slope(y), 1)(lambda proof: proof.qed(by=UNIT))
     assert not holds(slope(1 / z), 1, by=lemma.at(y=1 / z))
     assert holds(slope(1 / z), 1, [z > 0], by=lemma.at(y=1 / z))
+
+
+def test_a_family_converges_only_where_it_is_used():
+    first = Recursion("first", (n, f), REAL, lambda g: [f[1], 0], tex="")
+
+    def write(proof):
+        proof.note(converges(first(0, Lambda(k, laplace(k)))), by=[first, UNIT])
+        proof.qed()
+
+    assert not result("trap", 0 * laplace(k), 0)(write).theorem.holds
+
+
+def test_a_sum_says_nothing_of_the_integral_beyond_its_last():
+    inner = Sum(i, 1, n - 1, Integral(y, 0, oo, exp(-(n - i) * t * y)))
+    given = [n >= 1, converges(Sum(j, 1, m, Integral(t, 1, oo, exp(-j * t) * inner)))]
+    assert not holds(Sum(j, 1, m, 0 * Integral(y, 0, oo, 1)), 0, given)

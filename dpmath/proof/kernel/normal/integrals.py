@@ -106,6 +106,9 @@ def require_true(ctx: Context, condition: Term) -> None:
 
 
 def _open_in_all(ctx: Context, *terms: Term) -> frozenset[Term]:
+    for term in terms:
+        if term.op == "lambda" and has_integrals(term):  # it need converge only where it is called
+            raise Unproved("no rule knows which integrals of", term, "are used")
     return frozenset().union(*(open_integrals(ctx, term) for term in terms))
 
 

@@ -105,6 +105,7 @@ def _lengthened(ctx: Context, binder: Binder) -> Scalar | Matrix | None:
     settled = Binder(binder.op, var, binder.domain, inner.written_form(body))
     longer, last = over(settled, lo, hi + 1), body_at(settled, hi + 1)
     with suppress(Unproved):
+        ctx.require_defined(last)
         if binder.op == "sum":
             return ctx.number_or_matrix(longer - last)
         ctx.require(Ne(last, 0))
@@ -163,6 +164,7 @@ class _Run:
         if self.domain.op == "range" and len(self.domain.args) == 3:
             lo, hi, skip = self.domain.args
             with suppress(Unproved):
+                self.outer.require_defined(body_at(binder, skip))
                 return self.outer.number_or_matrix(over(binder, lo, hi) - body_at(binder, skip))
         return None
 
