@@ -208,3 +208,9 @@ def test_a_sum_says_nothing_of_the_integral_beyond_its_last():
     inner = Sum(i, 1, n - 1, Integral(y, 0, oo, exp(-(n - i) * t * y)))
     given = [n >= 1, converges(Sum(j, 1, m, Integral(t, 1, oo, exp(-j * t) * inner)))]
     assert not holds(Sum(j, 1, m, 0 * Integral(y, 0, oo, 1)), 0, given)
+
+
+def test_an_ill_sorted_move_is_a_gap_and_not_a_crash():
+    v = column(k)
+    assert not holds(Sum(k, 1, n, IntegralOverSpace(v, exp(-v.T * v))), 0, by=swap)
+    assert not holds(Derivative(x, laplace(1)), Derivative(x, laplace(2)), [Ne(cases(x > 0, s, empty), s)])

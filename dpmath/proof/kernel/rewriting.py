@@ -34,7 +34,7 @@ class _Pass:
     def _at(self, ctx: Context, term: Term, scope: Scope) -> Term:
         try:
             rewritten = self.rule.rewrite(ctx, term, scope)
-        except Unproved as failure:
+        except (TypeError, Unproved) as failure:  # a TypeError says that what it would build is no term
             self.failures.append(Unproved(f"to use {self.rule.name},", *failure.args))
             return term
         if rewritten is None or not ctx.is_in_scope(rewritten) or rewritten.sort.shape != term.sort.shape:
