@@ -14,6 +14,8 @@ ASSUMPTIONS: dict[str, list[str]] = {
     "Finite sums and products": [
         "An empty sum is 0 and an empty product is 1. The upper limit is at least the lower limit less 1.",
         "Terms may be renumbered, reversed, cut in two or taken out one at a time. Two sums may be swapped.",
+        r"For $n \ge 0$ there are finitely many partitions of $n$ items, and finitely many ways to deal $n$ "
+        "into one or more counts, and at least one of each.",
         "Sums are linear, products multiply, and a product of exponentials is the exponential of a sum.",
     ],
     "Matrices": [
@@ -41,7 +43,7 @@ ASSUMPTIONS: dict[str, list[str]] = {
         r"If $h \ge 0$ and $\int h\,e^{\theta T}$ is finite on an open interval of $\theta$, its $n$th "
         r"derivative there is $\int T^n h\,e^{\theta T}$.",
         "A strict inequality between differentiable sides holds near a point where it holds. So does the "
-        "positive definiteness of a symmetric matrix.",
+        "positive definiteness of a symmetric matrix. Functions that agree near a point have the same slope.",
         "An integral has the sign of its integrand, if that keeps one sign. No integral is taken to "
         "converge until an axiom, a result or a stated condition says so.",
     ],

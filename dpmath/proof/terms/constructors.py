@@ -173,7 +173,7 @@ def is_positive_definite(matrix: Term) -> Term:
 
 
 def converges(term: Term) -> Term:
-    """The condition that every integral and series in `term` converges, and has any derivative taken."""
+    """The condition that each integral and series in `term` converges, and each derivative of one exists."""
     return Term("converges", (term,), TRUTH)
 
 
