@@ -214,3 +214,9 @@ def test_an_ill_sorted_move_is_a_gap_and_not_a_crash():
     v = column(k)
     assert not holds(Sum(k, 1, n, IntegralOverSpace(v, exp(-v.T * v))), 0, by=swap)
     assert not holds(Derivative(x, laplace(1)), Derivative(x, laplace(2)), [Ne(cases(x > 0, s, empty), s)])
+
+
+def test_a_named_function_needs_its_argument():
+    constant = Abbreviation("constant", (x,), Lambda(y, x), tex="")
+    assert not holds(constant(1)(1 / z), 1, by=constant)
+    assert holds(constant(1)(1 / z), 1, [z > 0], by=constant)

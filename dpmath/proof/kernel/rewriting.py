@@ -54,6 +54,8 @@ class _Pass:
             if term.op == "cases":
                 places[1:] = ctx.assume(term.args[0]), ctx.assume(negation(term.args[0]))
             args = tuple(self.over(*pair, scope) for pair in zip(places, term.args, strict=True))
+            if term.op == "call" and args[0].op == "lambda":  # applied at once, it may drop its argument
+                ctx.require_defined(args[1])
             return rebuilt if (rebuilt := rebuild(term, args)).sort.shape == term.sort.shape else term
         except (TypeError, Unproved):  # such as a real number where an index must stand
             return term
