@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+LOWEST := .venv/lowest
 
-.PHONY: book test lab lint test-browser test-installation mutants lock
+.PHONY: book test lab lint test-browser test-installation test-lowest mutants lock
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build .
@@ -25,6 +26,14 @@ test-browser: book
 
 test-installation: $(INSTALLED)
 	$(BIN)/pytest -m installation tests/test_installation.py
+
+# The docstring examples, and a job for each library, with every dependency at its declared lower bound.
+test-lowest: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[book,lab]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST) pytest pytest-xdist
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 NUMBA_CACHE_DIR=$(LOWEST)/numba \
+		$(LOWEST)/bin/pytest -n auto -m '' tests/test_lowest.py dpmath
 
 # Lies to the checker in every way that it knows; `make test` tries only a sample.
 mutants: $(INSTALLED)

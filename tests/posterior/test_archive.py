@@ -125,7 +125,7 @@ def test_a_file_that_could_not_be_read_back_is_not_written(tmp_path, monkeypatch
 def test_a_file_of_version_1_with_rounding_copies_and_times_still_opens():
     post = dp.load(VERSION_1.with_name("version-1-rounded.dpmath"))
     index = pd.date_range("2020-10-01", periods=120, tz="Europe/London", name="day")
-    assert post.to_frame().index.equals(index) and post.schema.index.freq == "D"
+    assert list(post.to_frame().index) == list(index) and post.schema.index.freq == "D"
     assert post.schema.n_copies == 60
     scores = post.schema.decode(post.observed)[:, 0]
     assert scores == pytest.approx(np.tile([1, 2, 3, 21, 22, 23], 20))

@@ -90,4 +90,4 @@ def test_the_plain_form_survives_json(index):
     schema = read_table(FRAME.set_axis(index)).schema
     restored = Schema.from_plain(json.loads(json.dumps(schema.to_plain())))
     assert restored == schema
-    pd.testing.assert_index_equal(restored.index, index, check_freq=False)
+    pd.testing.assert_series_equal(restored.index.to_series(), index.to_series(), check_freq=False)
