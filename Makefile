@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 LOWEST := .venv/lowest
 
-.PHONY: book test lab lint test-browser test-installation test-lowest mutants lock
+.PHONY: book test lab lint test-browser test-installation test-lowest mutants fuzz lock
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build .
@@ -38,6 +38,11 @@ test-lowest: | $(BIN)/uv
 # Lies to the checker in every way that it knows; `make test` tries only a sample.
 mutants: $(INSTALLED)
 	$(BIN)/python -m tests.proof.mutants
+
+# Long runs of both fuzzers: no false derivation may be accepted, and no true integral refuted.
+fuzz: $(INSTALLED)
+	$(BIN)/python -m tests.proof.fuzz_proofs
+	$(BIN)/python -m tests.proof.fuzz_integrals
 
 # Run this after changing the dependencies in pyproject.toml.
 lock: | $(BIN)/uv
