@@ -60,7 +60,8 @@ def consequences(attempt):
     yield from rules.accepted_steps(result)
 
 
-def trial(seed, writers=WRITERS):
+def trial(seed, writers=WRITERS, wanted=lambda result: True):
+    """One attempt and its fate. Evaluation, the slow part, is spent only on a result that is `wanted`."""
     draw = Draw(seed)
     write = draw.choice(writers)
     found = Trial(seed, write.__name__, "not written")
@@ -72,6 +73,8 @@ def trial(seed, writers=WRITERS):
                 _ = attempt.result.chains
             except (TypeError, ValueError, Unproved):
                 return found
+            if not wanted(attempt.result):
+                return replace(found, fate="not wanted")
             claims = list(dict.fromkeys(consequences(attempt)))
     except OutOfWork:
         return replace(found, fate="too long")

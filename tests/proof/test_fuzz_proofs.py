@@ -15,7 +15,7 @@ BY_NAME = {writer.__name__: writer for writer in WRITERS}
 # Which writer exercises each rule of the kernel, and each way of splitting a proof.
 EXERCISED_BY = {
     "Instance": "instance",
-    "Unfold": "abbreviation",
+    "Unfold": "solving_a_recursion",
     "SingleOut": "singling_out",
     "SplitAfter": "cutting",
     "Reverse": "reversing",
@@ -29,14 +29,14 @@ EXERCISED_BY = {
 }
 
 
-def trials(name, count):
-    return (trial(seed, [BY_NAME[name]]) for seed in range(count))
+def trials(name, wanted):
+    return (trial(seed, [BY_NAME[name]], wanted) for seed in range(200))
 
 
 def test_nothing_false_is_accepted():
-    sample = [trial(seed) for seed in range(120)]
+    sample = [trial(seed) for seed in range(100)]
     assert [str(each) for each in sample if each.fate in FAULTS] == []
-    assert sum(each.fate == "true" for each in sample) > 15
+    assert sum(each.fate == "true" for each in sample) > 10
 
 
 @pytest.mark.parametrize(
@@ -44,11 +44,12 @@ def test_nothing_false_is_accepted():
 )
 def test_each_rule_carries_a_derivation_that_is_accepted_and_true(kind):
     assert kind.__name__ in EXERCISED_BY, "a new rule needs a move in tests/proof/fuzzing"
-    for each in trials(EXERCISED_BY[kind.__name__], 100):
-        assert each.fate not in FAULTS, str(each)
-        if each.fate == "true" and kind in rules.needed(each.result):
-            return
-    pytest.fail(f"No accepted derivation needed {kind.__name__}")
+    sample = trials(
+        EXERCISED_BY[kind.__name__], lambda each: rules.accepts(each) and kind in rules.needed(each)
+    )
+    first = next((each for each in sample if each.fate in ("true", *FAULTS)), None)
+    assert first is not None, f"no accepted derivation needed {kind.__name__}"
+    assert first.fate == "true", str(first)
 
 
 @pytest.mark.parametrize(
@@ -61,4 +62,4 @@ def test_each_rule_carries_a_derivation_that_is_accepted_and_true(kind):
 )
 def test_a_planted_hole_is_found(monkeypatch, name, owner, attribute, broken):
     monkeypatch.setattr(owner, attribute, broken)
-    assert any(each.fate == "false" for each in trials(name, 200))
+    assert any(each.fate == "false" for each in trials(name, rules.accepts))

@@ -133,8 +133,11 @@ def telescoping(draw):
     lhs = kind(i, lo, var, part - before if kind is N.Sum else part / before)
     rhs, given = last - first if kind is N.Sum else last / first, [var >= start]
     if draw.chance(0.4):
-        rhs += draw.pick(1, var - start, N.indicator(var < start), N.indicator(var > start + 1))
-    if draw.chance(0.4):
+        rhs += draw.pick(1, var - start, N.indicator(var > start + 1))
+    elif draw.chance(0.4):  # wrong only where the induction does not reach
+        start, given = lo, [var >= lo - 1]
+        rhs += N.indicator(var < start)
+    if draw.chance(0.3):
         given = draw.pick(draw.given(given), [*given, Ne(var, start)], [var >= start + 2], [*given, var <= m])
     cuts = draw.pick([], [split_after(var)], [single_out(var + 1)])
 
