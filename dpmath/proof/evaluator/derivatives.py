@@ -7,6 +7,7 @@ from flint import arb, ctx, fmpq
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
 from dpmath.proof.evaluator.values import (
     Imprecise,
+    NoDerivative,
     Undefined,
     Unevaluable,
     Value,
@@ -64,10 +65,10 @@ def _slope(function: Callable[[Value], Value], at: Value, central: bool) -> arb:
     # With few digits the step is long, and a steep slope would pass for a jump.
     steep = (abs(centre) + 1) / slack if known >= BITS_FOR_A_JUMP else arb.pos_inf()
     if any(abs(near) > 1.1 * abs(far) > steep for near, far in ((right, far_right), (left, far_left))):
-        raise Undefined("there is no derivative at a jump or a cusp")
+        raise NoDerivative("there is no derivative at a jump or a cusp")
     # Where the function is smooth, the slopes on its two sides differ by less than either is still changing.
     if gap * slack > unsettled and gap > slack:
-        raise Undefined("there is no derivative at a corner")
+        raise NoDerivative("there is no derivative at a corner")
     if not unsettled + gap < (abs(right) + abs(centre) + 1) * slack:
         raise Unevaluable("a derivative is taken where the function is not smooth")
     return ((left + right) / 2 if central else right) + arb(0, 4 * (unsettled + gap).upper())

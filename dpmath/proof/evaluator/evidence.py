@@ -24,6 +24,10 @@ from dpmath.proof.terms import INTEGER, PARTITION, REAL, Binder, Symbol, Term
 ENOUGH_DIGITS = 3
 
 
+def is_telling(finding: Finding) -> bool:
+    return finding.kind == "same" and finding.digits >= ENOUGH_DIGITS
+
+
 class Need(NamedTuple):
     """Something that one point of agreement must show, and what to say if none does."""
 
@@ -42,7 +46,7 @@ class Evidence:
         self.agreed: dict[Symbol, set[object]] = {each: set() for each in self.offered}
 
     def record(self, points: Sequence[Point], finding: Finding) -> None:
-        telling, point = finding.kind == "same" and finding.digits >= ENOUGH_DIGITS, points[0]
+        telling, point = is_telling(finding), points[0]
         for symbol, values in self.offered.items():
             values.add(fingerprint(point[symbol]))
             if telling:

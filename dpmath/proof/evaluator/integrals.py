@@ -25,12 +25,12 @@ def integrate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value:
     single = not (inner_levels(term) or interpreter.enclosing or term.domain.op == "simplex")
     single = single and interpreter.shape(term.var.sort, scope) == (1, 1)
     method = interpreter.accuracy.method
-    if has_mixture(term) and not (single and method == "second"):
-        if (value := interpreter.part_by_part(term, scope)) is not None:
-            return value
-        if not single:
-            raise Unevaluable("the integrand of a multiple integral may have several peaks")
+    splits = has_mixture(term) and not (single and method == "second")
+    if splits and (value := interpreter.part_by_part(term, scope)) is not None:
+        return value
     if not single:
+        if not is_plain(term):
+            raise Unevaluable("the integrand of a multiple integral may jump, or have several peaks")
         return _in_floats(interpreter, term, scope)
     # Where few digits are wanted of a long integrand, floating point is much the quicker.
     long = uses(term.body, "apply", "call", "sum", "product")

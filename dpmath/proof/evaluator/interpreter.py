@@ -17,7 +17,7 @@ from dpmath.proof.evaluator.arithmetic import tamed, whole
 from dpmath.proof.evaluator.opinions import Accuracy
 from dpmath.proof.evaluator.partitions import NeedsDetail, Partition
 from dpmath.proof.evaluator.special import special
-from dpmath.proof.evaluator.structure import number_value, term_by_term
+from dpmath.proof.evaluator.structure import number_value, sizes_in, term_by_term
 from dpmath.proof.evaluator.values import (
     Family,
     Formula,
@@ -29,11 +29,12 @@ from dpmath.proof.evaluator.values import (
     fingerprint,
     matrix,
 )
-from dpmath.proof.terms import INFINITY, Apply, Binder, Sort, Symbol, Term
+from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Sort, Symbol, Term
 from dpmath.proof.terms.clock import tick
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion
 
 DEEPEST_RECURSION = 12  # calls nested on Python's stack; deeper ones wait on a list
+CLOCK_WORK = 100  # between two readings of the clock
 DISCRETE = ("integer", "partition")
 OPERATIONS: dict[str, Callable[..., Value]] = {
     **arithmetic.OPERATIONS,
@@ -76,12 +77,15 @@ class Interpreter:
         self.enclosing: tuple[int, ...] = ()  # the dimensions of the multiple integrals under way
         self.array_work = 0  # the part of the work that was done inside those
         self._calls: dict[Hashable, Value] = {}
-        self._depth = 0
+        self._depth, self._clock_read = 0, -CLOCK_WORK
 
     def spend(self, work: int = 1) -> None:
-        tick()
-        self.require(work)
+        if self.work + work > self.limit:
+            self.require(work)
         self.work += work
+        if self.work > self._clock_read + CLOCK_WORK:
+            self._clock_read = self.work
+            tick()
 
     def require(self, work: int) -> None:
         if self.work + work > self.limit:
@@ -103,7 +107,9 @@ class Interpreter:
                 if op in _FORMS:
                     found = _FORMS[op](self, term, scope)
                 else:
-                    args = [self.value(arg, scope) for arg in term.args]
+                    args = []
+                    for arg in term.args:  # half of all parts are symbols, so a call is worth saving
+                        args.append(scope.values[arg] if arg.op == "symbol" else self.value(arg, scope))
                     found = self.operations[op](*args if term.label is None else (term.label, *args))
             except (Undefined, Unevaluable) as failure:
                 if op == "integral" and not isinstance(failure, TooCostly):
@@ -258,11 +264,13 @@ class Interpreter:
         return Formula((term.var,), term.body, {symbol: scope.values[symbol] for symbol in term.free})
 
     def _call(self, term: Term, scope: Scope) -> Value:
-        function, *args = (self.value(arg, scope) for arg in term.args)
+        function, *args = [self.value(arg, scope) for arg in term.args]
         if isinstance(function, Family) and term.sort.gives:
             return function.row(tuple(map(_index, args)))
         if isinstance(function, Family):
             self.entries_read += 1
+            if term.args[0].sort.takes == (INTEGER,):
+                return function.at((whole(args[0]),))
             kinds = [sort.kind for sort in term.args[0].sort.takes]
             pairs = list(zip(kinds, args, strict=True))
             function = function.at(tuple(_index(arg) for kind, arg in pairs if kind in DISCRETE))
@@ -274,11 +282,10 @@ class Interpreter:
 
     def _apply(self, term: Apply, scope: Scope) -> Value:
         definition = term.definition
-        args = tuple(self.value(arg, scope) for arg in term.args)
+        args = [self.value(arg, scope) for arg in term.args]
         values = dict(zip(definition.params, args, strict=True))
-        if any(len(param.free) > 1 for param in definition.params):
-            for symbol, given in definition.values(term.args).items():
-                values.setdefault(symbol, self.value(given, scope))
+        for symbol, size in sizes_in(term):
+            values[symbol] = self.value(size, scope)
         recursive = isinstance(definition, Recursion)
         if not (recursive or all(isinstance(arg, int | Partition) for arg in args)):
             return self._unfold(definition, values)

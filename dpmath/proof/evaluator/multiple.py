@@ -15,7 +15,7 @@ from dpmath.proof.evaluator.batches import Batch, Grid, grid, lift, multiply, tr
 from dpmath.proof.evaluator.cubature import Cubature
 from dpmath.proof.evaluator.integrals import limits
 from dpmath.proof.evaluator.interpreter import Interpreter, Scope
-from dpmath.proof.evaluator.structure import envelope, inner_levels, is_plain
+from dpmath.proof.evaluator.structure import envelope, inner_levels
 from dpmath.proof.evaluator.values import (
     Family,
     Index,
@@ -68,8 +68,6 @@ def integrate_in_floats(interpreter: Interpreter, term: Binder, scope: Scope) ->
         return None
 
     second = interpreter.accuracy.method == "second"
-    if second and not is_plain(term):
-        raise Unevaluable("the integrand of a multiple integral may have several peaks")
     with _in_floats(interpreter, size), interpreter.within_a_limit(), np.errstate(all="ignore"):
         depth, nested = len(interpreter.enclosing) - 1, inner_levels(term)
         heavy = term.domain.op == "everywhere" or term.domain.args == (-INFINITY, INFINITY)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dpmath.proof.evaluator.counterexamples import describe
 from dpmath.proof.evaluator.coverage import Coverage
-from dpmath.proof.evaluator.evidence import Evidence
+from dpmath.proof.evaluator.evidence import Evidence, is_telling
 from dpmath.proof.evaluator.opinions import Counterexample, Effort, Opinion
 from dpmath.proof.evaluator.precision import working_precision
 from dpmath.proof.evaluator.shrinking import shrink
@@ -18,7 +18,7 @@ from dpmath.proof.evaluator.solving import Solver
 from dpmath.proof.evaluator.structure import uses
 from dpmath.proof.evaluator.ties import ambiguous_derivative
 from dpmath.proof.evaluator.trials import DIGITS, Bench, Finding, consistent, digits_to_tell
-from dpmath.proof.evaluator.values import BALLS, Family, TooCostly
+from dpmath.proof.evaluator.values import BALLS, Family, NoDerivative, TooCostly
 from dpmath.proof.terms import Symbol, Term
 
 LIMIT_POINT_WORK = 400_000  # for a line with an integral or a series, which is of no use half done
@@ -86,11 +86,13 @@ class Pair:
                 finding = self._trial(bench, points, allowance)
         if finding.kind == "different":
             finding = self._refute(bench, points, finding)
+        elif self.rescues and not finding.costly and finding.kind != "undefined" and not is_telling(finding):
+            finding = self._second_look(bench, points, finding)
         elif finding.kind == "same" and self.audits and not far:
             self.audits -= 1
             finding = self._second_look(bench, points, finding)
-        elif finding.kind == "unknown" and self.rescues and not finding.costly:
-            finding = self._second_look(bench, points, finding)
+        if finding.kind == "unknown" and any(isinstance(side, NoDerivative) for side in finding.sides):
+            self.doubt = "one side has a corner at a point where the other could not be evaluated"
         self.coverage.record(points[0], finding)
         self.evidence.record(points, finding)
         self.spent_far_out += far * (self.spent - before)
@@ -113,11 +115,13 @@ class Pair:
         second = self._review(bench.by("second", SPARE_DIGITS), points)
         if second.kind == "different":
             return self._refute(bench, points, second)
-        if first.kind == "same":
+        if is_telling(first):
             return first
-        self.spent += second.work
-        self.rescues -= second.kind == "unknown"
-        return first if second.kind == "unknown" else second
+        self.spent += second.work // 2
+        self.rescues -= not is_telling(second)
+        return (
+            second if second.kind != "unknown" and (first.kind == "unknown" or is_telling(second)) else first
+        )
 
     def _confirm(self, bench: Bench, points: list[Point], suspicion: Finding) -> Finding:
         """A difference stands only at a higher precision or, if it is numerical, by two methods."""

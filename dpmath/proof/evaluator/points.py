@@ -12,7 +12,7 @@ from itertools import chain, count, islice, product, zip_longest
 from random import Random
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from dpmath.proof.evaluator.arithmetic import as_integer, bits
 from dpmath.proof.evaluator.drawing import Style, draw_partition
@@ -147,13 +147,15 @@ class Survey:
             *(-number for number in self.constants[-3:]),
         ]
         exact = {fingerprint(value): value for value in values if isinstance(value, int | fmpq)}
+        corners = any(uses(term, "derivative") and uses(term, "abs", "cases") for term in self.terms)
+        irrational = [value for value in values if corners and isinstance(value, arb)]
         bounds = self.unknowns.bounds(symbol, (), point)
         # A bound set by another symbol can move out of the way, so only fixed ones rule a value out.
         movable = any(law.bound is not None and law.bound.free for law in self.unknowns.laws[symbol])
         values = [value for value in exact.values() if movable or bounds.allows(value)]
         if symbol.sort == INTEGER:
             return [value for value in map(as_integer, values) if value is not None]
-        return values
+        return values + irrational
 
     @cached_property
     def _parts(self) -> list[Term]:

@@ -304,4 +304,6 @@ class Solver:
             bounds = Bounds(low=0 if factor > 0 else None)
             bounds.tighten(op if slope > 0 else MIRRORED[op], factor, integral=False)
             factor = draw_real(random, Style(1, 1), bounds)
-        return scaled(factor) if factor > 0 or not isinstance(slots[0].read(point), Formula) else None
+        # All zeros would solve many an equation, and hide any slip.
+        signed = factor < 0 and not isinstance(slots[0].read(point), Formula)
+        return scaled(factor) if factor > 0 or signed else None

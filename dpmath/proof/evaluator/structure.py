@@ -7,7 +7,7 @@ from flint import fmpq
 
 from dpmath.proof.evaluator.values import Value
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, Apply, Binder, Number, Symbol, Term, add
-from dpmath.proof.terms.definitions import Abbreviation, Definition
+from dpmath.proof.terms.definitions import Abbreviation, Definition, unfolded
 
 _LINEAR_IN = {"mul": (0, 1), "div": (0,), "neg": (0,), "integral": (2,)}
 _POLYNOMIAL = (
@@ -44,8 +44,14 @@ def _operators(definition: Definition) -> frozenset[str]:
 
 
 def number_value(number: Number) -> Value:
-    top, bottom = number.value.as_integer_ratio()
-    return top if bottom == 1 else fmpq(top, bottom)
+    return number.value.numerator if number.sort.kind == "integer" else fmpq(*number.value.as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def sizes_in(call: Apply) -> tuple[tuple[Symbol, Term], ...]:
+    """What a call gives to the dimensions in its definition."""
+    definition = call.definition
+    return tuple(each for each in definition.values(call.args).items() if each[0] not in definition.params)
 
 
 def constants(terms: Iterable[Term]) -> list[Value]:
@@ -92,26 +98,41 @@ def _is_polynomial(term: Term, variables: frozenset[Symbol], also: tuple[str, ..
     return all(allowed(*each) for each in _varying(term, variables))
 
 
-def _is_peak(part: Term, variables: frozenset[Symbol]) -> bool:
-    """Whether it is one over a sum, or a power of one, that may nearly vanish somewhere."""
+def _degree(term: Term, variables: frozenset[Symbol]) -> float:
+    """Roughly, one more than how often it can turn: its degree, with anything transcendental taken as 1."""
+    if term.free.isdisjoint(variables):
+        return 0
+    if isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        return _degree(unfolded(term.definition, term.args), variables)
+    if isinstance(term, Binder):  # a product may have many factors
+        return _degree(term.body, variables) * (3 if term.op == "product" else 1)
+    degrees = [_degree(arg, variables) for arg in term.args]
+    if term.op == "mul":
+        return sum(degrees)
+    if term.op == "pow" and isinstance(term.args[1], Number):
+        return degrees[0] * max(float(term.args[1].value), 0)
+    if term.op in ("symbol", "call", "det", "inverse"):
+        return 1
+    return degrees[0] if term.op == "div" else max(degrees) * (2 if term.op == "abs" else 1)
+
+
+def _peaks(part: Term, variables: frozenset[Symbol]) -> int:
+    """How many narrow peaks one over a sum, or a power of a sum, may have where the sum nearly vanishes."""
     if part.op not in ("pow", "div") or (part.op == "pow" and is_natural(part.args[1])):
-        return False
-    inner = [each for each, _ in _varying(part.args[part.op == "div"], variables)]
-    curved = any(
-        each.op in ("pow", "abs") or (each.op == "mul" and _both_vary(each, inner)) for each in inner
-    )
-    return curved and any(each.op == "add" for each in inner)
-
-
-def _both_vary(product: Term, varying: list[Term]) -> bool:
-    return all(arg in varying for arg in product.args)
+        return 0
+    waiting, count = [part.args[part.op == "div"]], 0
+    while waiting:
+        base = waiting.pop()
+        waiting += base.args if base.op == "mul" else base.args[:1] if base.op == "pow" else ()
+        count += int(_degree(base, variables) // 2) if base.op in ("add", "apply") else 0
+    return count
 
 
 def _is_mixture(term: Term, variables: frozenset[Symbol]) -> bool:
     """Whether this is a sum of things that may each have a peak of their own."""
     return term.op in ("add", "sum") and any(
         part.op in ("exp", "cases", "gamma", "factorial")
-        or _is_peak(part, inner)
+        or _peaks(part, inner)
         or (
             part.op == "pow"
             and (part.args[0].op == "add" or inner & part.args[1].free)
@@ -122,14 +143,24 @@ def _is_mixture(term: Term, variables: frozenset[Symbol]) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def is_plain(integral: Binder) -> bool:
-    """Whether the integrand has no jump, and no two factors that could peak far apart."""
-    parts = list(_varying(integral.body, frozenset([integral.var])))
-    jumps = any(part.op == "cases" and inner & part.args[0].free for part, inner in parts)
-    peaks = [part for part, inner in parts if _is_peak(part, inner)]
-    several = len(peaks) > 1 or (peaks and any(part.op == "product" for part, _ in parts))
-    inner = all(is_plain(part) for part, _ in parts if isinstance(part, Binder) and part.op == "integral")
-    return inner and not (jumps or several or has_mixture(integral))
+def is_plain(integral: Binder, outer: frozenset[Symbol] = frozenset()) -> bool:
+    """Whether the integrand has no jump, and nothing that could peak in two places far apart.
+
+    `outer` holds the variables of the integrals around this one.
+    """
+    own = frozenset([integral.var])
+    parts = list(_varying(integral.body, own))
+    if any(part.op == "cases" and inner & part.args[0].free for part, inner in parts):
+        return False
+    exponents = [(part.args[0], inner) for part, inner in parts if part.op == "exp"]
+    if any(_degree(each, inner) > 2 or _degree(each, inner | outer) > 3 for each, inner in exponents):
+        return False
+    peaks = sum(_peaks(*each) for each in parts)
+    rivals = any(_degree(*each) > 1 for each in exponents) or any(part.op == "product" for part, _ in parts)
+    nested = (part for part, _ in parts if isinstance(part, Binder) and part.op == "integral")
+    return not (peaks > 1 or (peaks and rivals) or has_mixture(integral)) and all(
+        is_plain(part, outer | own) for part in nested
+    )
 
 
 @lru_cache(maxsize=1024)

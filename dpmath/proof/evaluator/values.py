@@ -26,6 +26,10 @@ class Undefined(ArithmeticError):
     """The term certainly has no value here."""
 
 
+class NoDerivative(Undefined):
+    """The function has a corner, a cusp or a jump here."""
+
+
 class Unevaluable(Exception):
     """The term may have a value here, but it was not found."""
 

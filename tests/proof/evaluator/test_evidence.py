@@ -154,6 +154,10 @@ def test_the_truth_agrees_and_the_slip_is_refuted_by_two_methods(case):
         line(IntegralOverSpace(x, bump(t, 0, 1) * bump(x, 0, 1) * cases(x > 40, exp(x**2 / 2 - x + 40), 1))),
         1 + 1 / sqrt(2 * PI),
     ),
+    two_peaks_in_the_plane=(
+        line(IntegralOverSpace(x, bump(x, t, 1) / ((1 + t**2) * (1 + (t - 1000) ** 2)))),
+        2 * PI / (4 + 10**6),
+    ),
     heavy_tails_in_space=(
         IntegralOverSpace(v, (1 + v.T * v) ** (-(d + 1) / 2)),
         PI ** ((d + 1) / 2) / Gamma((d + 1) / 2),
@@ -195,6 +199,7 @@ def test_a_refutation_in_exact_arithmetic_says_so():
         Eq(Sum(i, 1, r, g[i]), 1),
         Eq(Sum(i, 1, r, g[i] * w[i]), 0),
     ),
+    a_recurrence=(g[n + 1], 2**n * g[1], (n + 1) * g[1], ForAll(j, 1, n, Eq(g[j + 1], 2 * g[j]))),
     two_equations=(x * y, 2, 3, Eq(x + y, 3), Eq(x - y, 1)),
     unit_vector=(tr(v * v.T), 1, entry(v, 1) ** 2, Eq(v.T * v, 1)),
     orthogonal=(tr(A * B * A.T), tr(B), tr(A * B * A), Eq(A.T * A, identity(d))),
@@ -235,6 +240,7 @@ def test_what_the_conditions_rule_out_is_not_missed(case):
     one_dimension=((cases(Eq(d, 1), tr(A), Sum(k, 1, 10**9, k)), det(A)), {}, "d ≥ 2"),
     small_counts=((Sum(k, 1, 10**9 * (n * n - n) + n, k), n), {}, "n ≥ 2"),
     equal_sizes=((Sum(k, 1, 10**9 * (n - r) ** 2 + n, 1), Sum(k, 1, r, 1)), {}, "n ≠ r"),
+    irrational_corner=((Derivative(x, abs(x**2 - 2)), 2 * x * special("sign", x**2 - 2)), {}, "corner"),
     tied_derivative=((Derivative(t, x**2 + t), 1, Eq(x, t - y)), {}, "ties t to x"),
     tied_by_a_circle=((exp(x**2), 1, Eq(x**2 + y**2, 1)), {"in_": (x,)}, "ties x to y"),
     one_variable_is_pinned=((x * exp(y), exp(y), Eq(x, 2)), {"in_": (x, y)}, "left x no room"),
