@@ -67,9 +67,13 @@ class AdditiveFamily(Family, ABC):
         super().__init_subclass__()
         own = [name for name in cls.__annotations__ if not hasattr(AdditiveFamily, name)]
         cls.parameter_names = tuple(dict.fromkeys([*cls.parameter_names, *own]))
+        if "log_marginal_from" in vars(cls):  # Its parent's quick forms are those of another formula.
+            for name in {"kernels", "posteriors"} - vars(cls).keys():
+                setattr(cls, name, getattr(AdditiveFamily, name))
 
-    def __init__(self, **parameters: ArrayLike) -> None:
-        self.__setstate__(as_parameters(type(self), parameters, self.positive))
+    def __init__(self, *values: ArrayLike, **named: ArrayLike) -> None:
+        given = dict(**dict(zip((*self.parameter_names, "more"), values, strict=False)), **named)
+        self.__setstate__(as_parameters(type(self), given, self.positive))
 
     @property
     def _copies(self) -> tuple[int, ...]:

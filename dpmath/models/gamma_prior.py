@@ -75,13 +75,13 @@ class GammaPrior(Immutable):
         return positive_exp(self.sample_log(rng))
 
     def quadrature(
-        self, log_factor: Callable[[Floats], Floats], power: int, n: int, step: float = 1 / 256
+        self, log_factor: Callable[[Floats], Floats], power: int, n: int, rise: int = 0, step: float = 1 / 256
     ) -> tuple[Floats, Floats]:
         """Return nodes in log α, and the log of each one's share of ∫ p(α) α^power factor(α) dα.
 
         The integrand has one peak, which a firm prior makes very narrow, and a left tail, which a vague one
         makes very long. Nodes spaced like sinh about the peak serve both. The factor, which is of n items,
-        falls with α, and no faster than exp(−nα).
+        falls no faster than exp(−nα) and rises no faster than α^rise. Several factors give a row each.
         """
         shape = self.shape + power
 
@@ -90,9 +90,10 @@ class GammaPrior(Immutable):
 
         # Below a shape of 1 the peak is flat and far to the left, and the shoulder is what matters.
         steep = max(shape, 1.0)
-        lowest, highest = math.log(steep / (self.rate + n)), math.log(steep / self.rate)
-        candidates = np.linspace(lowest, highest, 2001)
-        peak, width = candidates[log_integrand(candidates, steep).argmax()], 1 / math.sqrt(steep)
+        lowest, highest = math.log(steep / (self.rate + n)), math.log((steep + rise) / self.rate)
+        candidates = np.linspace(lowest, highest, round(8 / step))
+        peak = candidates[log_integrand(candidates, steep).argmax() % len(candidates)]
+        width = 1 / math.sqrt(steep + rise)
         ends = np.array([lowest - 10 - 50 / shape, highest + math.log(2 + 100 / steep)])
         first, last = np.arcsinh((ends - peak) / width)
         u = np.arange(first, last, step)

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterable
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from scipy.special import betaln, gammaincinv, gammaln, logsumexp, softmax
 from .. import partitions
 from ..arguments import exact_number, positive, shown
 from .gamma_prior import GammaPrior
-from .partition_prior import PartitionPrior
+from .partition_prior import PartitionPrior, rising
 from .protocol import Floats
 
 
@@ -45,8 +46,8 @@ class ChineseRestaurant(PartitionPrior):
 
     Examples
     --------
-    >>> round(math.exp(-ChineseRestaurant(alpha=1).log_probability([3, 2, 1])))
-    360
+    >>> ChineseRestaurant(alpha=1).probability([3, 2, 1])
+    Fraction(1, 360)
     """
 
     parameter_names = ("alpha",)
@@ -70,10 +71,24 @@ class ChineseRestaurant(PartitionPrior):
             [clusters * math.log(self.alpha) - partitions.log_rising_factorial(float(self.alpha), n)]
         )
 
+    def _count_factor(self, clusters: int, n: int) -> Fraction:
+        return self.alpha**clusters / rising(self.alpha, n)
+
+    def _opening_weight(self, clusters: int, n: int) -> Any:
+        return self.alpha
+
+    def _draw_parameters(self, rng: np.random.Generator) -> tuple[float, float]:
+        return self.alpha.sample(rng) if self.sampled else self.alpha, 0
+
+    def expected_clusters(self, n: int) -> Any:
+        return super().expected_clusters(n) if self.sampled else partitions.expected_clusters(n, self.alpha)
+
     def cluster_count_pmf(self, n: int) -> Any:
-        """Return the probabilities of 0, 1, ..., n clusters, averaged over 40 quantiles of a sampled α."""
+        """Return the law of the count: in floats past 500 items, and by 40 quantiles of α past 2,000."""
+        if n <= (500 if self._exact else 2000):
+            return super().cluster_count_pmf(n)
         if not self.sampled:
-            return partitions.cluster_count_pmf(n, self.alpha)
+            return partitions.cluster_count_pmf(n, float(self.alpha))
         alphas = gammaincinv(self.alpha.shape, (np.arange(40) + 0.5) / 40) / self.alpha.rate
         return sum(partitions.cluster_count_pmf(n, max(alpha, 1e-12)) for alpha in alphas.tolist()) / 40
 
@@ -89,9 +104,9 @@ class ChineseRestaurant(PartitionPrior):
         drawn = np.maximum(np.exp(log_alpha), sys.float_info.min)
         return {"alpha": drawn if self.sampled else np.full(np.shape(drawn), float(self.alpha))}
 
-    def alpha_law(self, sizes: Iterable[int]) -> list[tuple[Floats, Floats]]:
+    def alpha_law(self, sizes: Iterable[int]) -> tuple[Floats, Floats]:
         nodes, log_masses = self._quadrature(len(blocks := list(sizes)), sum(blocks))
-        return [(nodes, softmax(log_masses))]
+        return nodes, softmax(log_masses)
 
     def _quadrature(self, clusters: int, n: int) -> tuple[Floats, Floats]:
         def log_factor(alpha: Floats) -> Floats:  # alpha.beta_identity, which stays finite as α underflows.

@@ -20,7 +20,7 @@ MOST_ROWS = 500
 
 @styled
 def traces(post: Posterior) -> Figure:
-    """Draw each chain's cluster count, α and log score, beside their histograms.
+    """Draw each chain's cluster count, sampled parameters and log score, beside their histograms.
 
     Chains that have mixed overlap, and none keeps to a level of its own.
     """
@@ -85,6 +85,8 @@ def cluster_count(
 ) -> Figure:
     """Draw the posterior law of the number of occupied clusters, tiny ones included.
 
+    Under a finite mixture, the law of the number of components is marked too.
+
     Parameters
     ----------
     post : Posterior
@@ -99,6 +101,10 @@ def cluster_count(
     figure, ax = canvas(ax, (6.4, 3.2))
     laws = [post.cluster_count_pmf()]
     ax.bar(np.arange(len(laws[0])), laws[0], color=colour(0), width=0.75, label="posterior draws")
+    if "components" in post.prior.parameter_names:
+        laws.append(post.components_pmf())
+        counts = np.flatnonzero(laws[-1] > 1e-4)
+        ax.plot(counts, laws[-1][counts], "o", color=colour(2), label="components, empty ones included")
     if prior:
         laws.append(np.trim_zeros(np.array(post.prior.cluster_count_pmf(len(post.data)), dtype=float), "b"))
         ax.plot(np.arange(1, len(laws[-1])), laws[-1][1:], ".-", color=MUTED, linewidth=1.2, label="prior")

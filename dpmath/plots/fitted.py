@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from dpmath.models.family import Domain, provided
 from dpmath.plots import marks
 from dpmath.plots.style import MUTED, canvas, colour, panels, plain, row_of_panels, styled
 from dpmath.posterior import Posterior, Summary
@@ -94,7 +95,13 @@ def clusters(post: Posterior, columns: Any = None, *, ax: Axes | None = None) ->
         shown = np.minimum(labels, marks.LEGEND_ENTRIES)
         groups = [values[shown == k, 0] for k in range(shown.max() + 1)]
         colours = [MUTED if k == marks.LEGEND_ENTRIES else colour(k) for k in range(len(groups))]
-        ax.hist(groups, _bins(values[:, 0]).tolist(), stacked=True, color=colours, rwidth=0.9)
+        ax.hist(
+            groups,
+            _bins(values[:, 0], _domain(post, names[0])).tolist(),
+            stacked=True,
+            color=colours,
+            rwidth=0.9,
+        )
         marks.frame(ax, values)
     ax.set(xlabel=plain(names[0]), ylabel=plain(names[1]) if len(names) == 2 else "rows")
     marks.cluster_legend(ax, summary.sizes, loc="upper left", bbox_to_anchor=(1, 1))
@@ -126,9 +133,9 @@ def density(post: Posterior, columns: Any = None, *, level: float = 0.95, ax: Ax
     if len(names) == 2 and not summary.shares.keys() & names:
         values = _measurements(post, summary, names)
         figure, ax = canvas(ax, (5.6, 4.4))
-        x, y = (np.linspace(*marks.span(column, 0.15), 80) for column in values.T)
+        x, y = (_grid(column, _domain(post, name), 80) for column, name in zip(values.T, names, strict=True))
         grid = np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
-        marks.contours(ax, x, y, post.density(grid, names, level=None).mean.reshape(80, 80))
+        marks.contours(ax, x, y, post.density(grid, names, level=None).mean.reshape(len(y), len(x)))
         shown = values[some_rows(len(values), 500)]
         ax.scatter(shown[:, 0], shown[:, 1], s=6, color=colour(1), linewidths=0)
         marks.frame(ax, values, 0.15)
@@ -153,15 +160,16 @@ def density(post: Posterior, columns: Any = None, *, level: float = 0.95, ax: Ax
 
 def _line_density(ax: Axes, post: Posterior, summary: Summary, name: str, level: float) -> None:
     values = _measurements(post, summary, [name])
-    grid = np.linspace(*marks.span(values[:, 0], 0.15), 300)
+    grid = _grid(values[:, 0], domain := _domain(post, name), 300)
     found = post.density(grid, name, level=level)
-    counts, edges = np.histogram(values, _bins(values[:, 0]))
+    counts, edges = np.histogram(values, _bins(values[:, 0], domain))
     ax.stairs(counts / len(values) / np.diff(edges), edges, fill=True, color=MUTED, alpha=0.35, label="data")
     band = f"{100 * level:g}% band"
     ax.fill_between(grid, found.lower, found.upper, color=colour(4), alpha=0.4, linewidth=0, label=band)
-    ax.plot(grid, found.mean, color=colour(0), label="predictive density")
+    kind, marker = ("probability", "." if len(grid) < 80 else "") if domain.whole else ("density", "")
+    ax.plot(grid, found.mean, color=colour(0), marker=marker, label=f"predictive {kind}")
     marks.frame(ax, values, 0.15)
-    ax.set(ylim=(0, None), ylabel="density")
+    ax.set(ylim=(0, None), ylabel=kind)
 
 
 def _category_density(ax: Axes, post: Posterior, summary: Summary, name: str, level: float) -> None:
@@ -207,5 +215,24 @@ def _measurements(post: Posterior, summary: Summary, names: list[str]) -> np.nda
     return post.schema.decode(post.data)[:, post.locate(names)[1]]
 
 
-def _bins(values: np.ndarray) -> np.ndarray:
-    return np.linspace(*marks.span(values, 0.01), int(np.clip(16 * len(values) ** (1 / 7), 10, 90)))
+def _domain(post: Posterior, name: str) -> Domain:
+    return provided(post.base, "domains")()[post.locate(name)[1][0]]
+
+
+def _grid(values: np.ndarray, domain: Domain, most: int) -> np.ndarray:
+    """Points that span the values, and that the family allows."""
+    low, high = np.clip(marks.span(values, 0.15), domain.low, domain.high)
+    if domain.whole:
+        return np.unique(np.linspace(np.floor(low), np.ceil(high), most).round())
+    # At the very edge of its support a density may be infinite.
+    inset = (high - low) / most / 2
+    return np.linspace(low + inset * (low == domain.low), high - inset * (high == domain.high), most)
+
+
+def _bins(values: np.ndarray, domain: Domain) -> np.ndarray:
+    low, high = np.clip(marks.span(values, 0.01), domain.low, domain.high)
+    edges = int(np.clip(16 * len(values) ** (1 / 7), 10, 90))
+    if domain.whole:
+        step = max(round((high - low) / edges), 1)
+        return np.arange(np.floor(low), high + step + 1, step) - 0.5
+    return np.linspace(low, high, edges)

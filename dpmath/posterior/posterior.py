@@ -207,6 +207,13 @@ class Posterior:
         """The share of draws with 0, 1, 2, ... clusters. It does not estimate the number of populations."""
         return np.bincount(self.n_clusters.ravel()) / self.n_clusters.size
 
+    def components_pmf(self) -> np.ndarray:
+        """The posterior probabilities of 0, 1, 2, ... components of a `FiniteMixture`, empty ones included.
+
+        Given the number of clusters, the number of components has a known law. It is averaged over the draws.
+        """
+        return self.prior.components_given(self.cluster_count_pmf(), len(self.data) - self.schema.n_copies)
+
     def density(self, grid: Any, columns: Any = None, *, level: float | None = 0.95) -> Density:
         """The density of a new row, with a credible band, in the user's units.
 

@@ -148,4 +148,9 @@ def _describe_run(post: "Posterior") -> str:
         about = f"is about {middle:.2g} (95% interval {low:.2g} to {high:.2g})"
         value = about if name in post.prior.sampled else f"was held at {middle:g}"
         parts.append(f"{'α' if name == 'alpha' else f'the {name}'} {value}")
+    if "components" in post.prior.parameter_names:
+        law = post.components_pmf()
+        parts.append(
+            f"the likeliest number of components is {law.argmax()}, with probability {law.max():.2f}"
+        )
     return f"{_counted(chains, 'chain')} of {_counted(draws, 'draw')}. {'; '.join(parts)}."

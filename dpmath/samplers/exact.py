@@ -104,12 +104,19 @@ class ExactPosterior:
 
     @cached_property
     def _alpha_laws(self) -> list[tuple[Floats, Floats]]:
-        profiles = self.profiles.items()
-        return [
-            (nodes, share * masses)
-            for sizes, share in profiles
-            for nodes, masses in self.prior.alpha_law(sizes)
-        ]
+        laws = ((*self.prior.alpha_law(sizes), share) for sizes, share in self.profiles.items())
+        return [(nodes, share * masses) for nodes, masses, share in laws]
+
+    @property
+    def discount_mean(self) -> float:
+        """E[σ | X], for a Pitman–Yor prior."""
+        self.prior.parameter("discount")
+        return sum(share * self.prior.mean_discount(sizes) for sizes, share in self.profiles.items())
+
+    @property
+    def components_pmf(self) -> Floats:
+        """P(K = k | X) for k = 0, 1, ..., for a finite mixture."""
+        return self.prior.components_given(self.cluster_count_pmf, self.n)
 
 
 def exact_posterior(

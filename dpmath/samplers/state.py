@@ -59,6 +59,7 @@ class State:
     prior: PartitionPrior = ChineseRestaurant(1)  # noqa: RUF009
 
     def __post_init__(self) -> None:
+        self.prior.check_start(self.n_clusters)
         read_only(self.labels)
         if self.thetas is not None and len(self.thetas) != self.n_clusters:
             raise ValueError(

@@ -14,19 +14,27 @@ Examples
 """
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 from ..models import (
     BaseMeasure,
+    BetaBernoulli,
+    BetaPrior,
     Categorical,
+    ChineseRestaurant,
+    FiniteMixture,
+    GammaPoisson,
     GammaPrior,
     NormalKnownCovariance,
     NormalWishart,
+    PartitionPrior,
+    PitmanYor,
     ProductMeasure,
-    factors_of,
 )
+from ..models.family import provided
 from ..models.protocol import Floats
 from ..samplers.state import in_order_of_appearance
 
@@ -53,6 +61,24 @@ def concentrations(*, exact: bool = False) -> st.SearchStrategy[float | Fraction
 def gamma_priors() -> st.SearchStrategy[GammaPrior]:
     """Priors on α, with shape and rate from 0.1 to 10."""
     return st.builds(GammaPrior, shape=_scales(), rate=_scales())
+
+
+def partition_priors(*, exact: bool = False, sampled: bool = False) -> st.SearchStrategy[PartitionPrior]:
+    """Priors of every kind: of fractions if ``exact``, or with priors on parameters if ``sampled``."""
+    alphas: Any = concentrations(exact=exact)
+    discounts: Any = st.fractions(0, Fraction(19, 20), max_denominator=20) if exact else st.floats(0, 0.95)
+    if sampled:
+        betas = st.builds(BetaPrior, _scales(), _scales())
+        return st.builds(ChineseRestaurant, gamma_priors()) | st.one_of(
+            st.builds(PitmanYor, gamma_priors(), discounts | betas), st.builds(PitmanYor, alphas, betas)
+        )
+    weights = st.dictionaries(st.integers(1, 9), st.integers(1, 5), min_size=1)
+    laws = weights.map(lambda table: {K: Fraction(w, sum(table.values())) for K, w in table.items()})
+    return st.one_of(
+        st.builds(ChineseRestaurant, alphas),
+        st.builds(lambda alpha, discount: PitmanYor(alpha - discount, discount), alphas, discounts),
+        st.builds(FiniteMixture, laws, alphas),
+    )
 
 
 @st.composite
@@ -88,6 +114,21 @@ def categoricals(dim: int | None = None) -> st.SearchStrategy[Categorical]:
     return st.lists(column, min_size=dim or 1, max_size=dim or MAX_DIM).map(Categorical)
 
 
+def gamma_poissons(dim: int | None = None) -> st.SearchStrategy[GammaPoisson]:
+    """Base measures for columns of counts."""
+    return _by_column(GammaPoisson, dim)
+
+
+def beta_bernoullis(dim: int | None = None) -> st.SearchStrategy[BetaBernoulli]:
+    """Base measures for columns of 0 and 1."""
+    return _by_column(BetaBernoulli, dim)
+
+
+def _by_column(family: Any, dim: int | None) -> st.SearchStrategy[Any]:
+    columns = st.lists(st.tuples(_scales(), _scales()), min_size=dim or 1, max_size=dim or MAX_DIM)
+    return columns.map(lambda pairs: family(*np.transpose(pairs)))
+
+
 def product_measures() -> st.SearchStrategy[ProductMeasure]:
     """A Gaussian base measure times a categorical one."""
     return st.builds(ProductMeasure, normal_wisharts() | known_covariances(), categoricals())
@@ -95,7 +136,14 @@ def product_measures() -> st.SearchStrategy[ProductMeasure]:
 
 def base_measures() -> st.SearchStrategy[BaseMeasure]:
     """Base measures of every family."""
-    return st.one_of(normal_wisharts(), known_covariances(), categoricals(), product_measures())
+    return st.one_of(
+        normal_wisharts(),
+        known_covariances(),
+        categoricals(),
+        gamma_poissons(),
+        beta_bernoullis(),
+        product_measures(),
+    )
 
 
 @st.composite
@@ -103,13 +151,15 @@ def data(draw: st.DrawFn, base: BaseMeasure, min_size: int = 1, max_size: int = 
     """(n, d) arrays that the base measure accepts, with repeated rows now and then."""
     n = draw(st.integers(min_size, max_size))
     columns = []
-    for factor, _ in factors_of(base):
-        if isinstance(factor, Categorical):
-            columns += [
-                draw(st.lists(st.integers(0, top - 1), min_size=n, max_size=n)) for top in factor.levels
-            ]
-        else:
-            columns += [draw(_vectors(n)).tolist() for _ in range(factor.dim)]
+    for low, high, whole, _ in provided(base, "domains")():
+        start = max(low, min(-10, high - 20))
+        end = min(high, start + 20)
+        values: Any = st.floats(
+            start, end, exclude_min=start == low, exclude_max=end == high, allow_subnormal=False
+        )
+        columns.append(
+            draw(st.lists(st.integers(int(start), int(end)) if whole else values, min_size=n, max_size=n))
+        )
     return np.array(columns, dtype=np.float64).T
 
 

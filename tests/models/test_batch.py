@@ -4,7 +4,14 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.integrate import trapezoid
 
-from dpmath.models import Categorical, NormalKnownCovariance, NormalWishart, ProductMeasure
+from dpmath.models import (
+    BetaBernoulli,
+    Categorical,
+    GammaPoisson,
+    NormalKnownCovariance,
+    NormalWishart,
+    ProductMeasure,
+)
 from dpmath.models.family import marginal
 from tests.models.own import GammaExponential
 
@@ -22,6 +29,8 @@ class UsersOwn(NormalWishart):
 
 
 BASES = [
+    GammaPoisson(shape=[3, 4], rate=0.5),
+    BetaBernoulli(a=[1, 2], b=3),
     WISHART,
     KNOWN,
     CODES,

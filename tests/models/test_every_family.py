@@ -30,6 +30,10 @@ def log_prior(base, theta):
             return stats.multivariate_normal.logpdf(theta.mean, base.mu0, base.prior_cov)
         case dp.Categorical():
             return sum(map(stats.dirichlet.logpdf, theta, base.concentrations))
+        case dp.GammaPoisson():
+            return stats.gamma.logpdf(theta, base.shape, scale=1 / base.rate).sum()
+        case dp.BetaBernoulli():
+            return stats.beta.logpdf(theta, base.a, base.b).sum()
     return sum(map(log_prior, base.factors, theta))
 
 
@@ -47,6 +51,8 @@ def test_likelihood_times_prior_is_marginal_times_posterior(problem):
 def _probability_vectors(base, theta):
     if isinstance(base, dp.ProductMeasure):
         return theta[-1]
+    if isinstance(base, dp.BetaBernoulli):
+        return [theta, 1 - theta]
     return theta if isinstance(base, dp.Categorical) else []
 
 
@@ -138,7 +144,12 @@ def test_a_model_does_not_share_the_arrays_that_it_was_given():
     assert base == dp.NormalWishart(mu0=[0, 0], beta=1, nu=3, S=np.eye(2))
 
 
-@given(strategies.base_measures() | strategies.gamma_priors())
+@given(
+    strategies.base_measures()
+    | strategies.gamma_priors()
+    | strategies.partition_priors(exact=True)
+    | strategies.partition_priors(sampled=True)
+)
 def test_a_stored_model_comes_back_equal(model):
     file = io.BytesIO()
     np.savez(file, **to_arrays(model))

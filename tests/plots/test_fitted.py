@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import dpmath as dp
 from dpmath.plots import style
+from tests.models.own import GammaExponential
 from tests.posterior.examples import LINE, animals, blurred, from_labels
 
 
@@ -103,3 +104,30 @@ def test_one_row_can_be_drawn_and_no_setting_changes(name):
     before = dict(mpl.rcParams)
     assert getattr(dp.plots, name)(from_labels([0], [3.0])).axes[0].has_data()
     assert dict(mpl.rcParams) == before
+
+
+@pytest.mark.parametrize(
+    "base",
+    [dp.GammaPoisson(shape=2, rate=0.3), dp.BetaBernoulli(a=1, b=1), GammaExponential(shape=3, rate=2)],
+    ids=repr,
+)
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_every_family_is_drawn_on_the_values_that_it_allows(base, d):
+    X = base.simulate(base.sample(0), 40 * d, rng=0).reshape(40, d)
+    post = from_labels(blurred(np.arange(40) % 2, (2, 6), 0.01), X, base)
+    assert dp.plots.clusters(post).axes and dp.plots.density(post).axes
+    grid, drawn = dp.plots.density(post, 0).axes[0].lines[0].get_data()
+    assert (drawn.sum() if base.discrete else np.trapezoid(drawn, grid)) == pytest.approx(1, abs=0.1)
+
+
+def test_other_priors_are_drawn_beside_the_cluster_count():
+    X, base = dp.datasets.galaxies(), dp.NormalWishart(mu0=20, beta=0.1, nu=4, S=0.25)
+    post = dp.sample_posterior(X, base, prior=dp.FiniteMixture({4: 0.5, 9: 0.5}), draws=300, rng=0)
+    components, prior = dp.plots.cluster_count(post, prior=True).axes[0].lines
+    assert set(components.get_xdata()) <= {4, 9} and prior.get_ydata().sum() == pytest.approx(1)
+    post = dp.sample_posterior(X, base, prior=dp.PitmanYor(1, dp.BetaPrior(1, 3)), draws=300, rng=0)
+    assert [ax.get_ylabel() for ax in dp.plots.traces(post).axes[::2]] == [
+        "clusters",
+        "discount",
+        "log score",
+    ]

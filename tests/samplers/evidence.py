@@ -11,12 +11,11 @@ In both, ``alpha`` may also be any prior on partitions.
 Each check raises AssertionError. No tolerance is set by hand: all come from the Monte Carlo error.
 """
 
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from scipy import integrate, special
+from scipy import integrate, special, stats
 
 import dpmath as dp
 from dpmath.models.restaurant import chosen_prior
@@ -46,10 +45,23 @@ CASES = {
     ),
     "categorical": (_ROWS_OF_CODES, _CODES),
     "product": (np.hstack([_LINE, _ROWS_OF_CODES]), dp.ProductMeasure(_WISHART_1D, _CODES)),
+    "counts": (np.array([[0.0], [1], [3], [6]]), dp.GammaPoisson(shape=[1.7], rate=0.6)),
+    "yes-no": (np.array([[0.0, 1], [0, 1], [1, 0], [1, 1]]), dp.BetaBernoulli(a=[0.4, 1.3], b=0.7)),
     "own": (np.abs(_PLANE), GammaExponential(shape=[2.5, 1.5], rate=1.7)),
 }
-FIXED_PRIORS = {"restaurant": dp.ChineseRestaurant(0.8)}
-SAMPLED_PRIORS = {"restaurant-alpha": dp.ChineseRestaurant(PRIOR)}
+DISCOUNT_PRIOR = dp.BetaPrior(a=1.5, b=2.5)
+FIXED_PRIORS = {
+    "restaurant": dp.ChineseRestaurant(0.8),
+    "pitman-yor": dp.PitmanYor(alpha=-0.1, discount=0.4),
+    "three-components": dp.FiniteMixture(components=3, gamma=0.7),
+    "any-components": dp.FiniteMixture(components=stats.geom(0.3), gamma=1.4),
+}
+SAMPLED_PRIORS = {
+    "restaurant-alpha": dp.ChineseRestaurant(PRIOR),
+    "pitman-yor-alpha": dp.PitmanYor(alpha=PRIOR, discount=0.3),
+    "pitman-yor-discount": dp.PitmanYor(alpha=0.4, discount=DISCOUNT_PRIOR),
+    "pitman-yor-both": dp.PitmanYor(alpha=PRIOR, discount=DISCOUNT_PRIOR),
+}
 PRIORS = FIXED_PRIORS | SAMPLED_PRIORS
 
 every_case = pytest.mark.parametrize("case", CASES)
@@ -141,9 +153,10 @@ def check_geweke(transition, base, alpha, draws, n=4, rng=0):
     them. That last fact is what a transition that ignored the data would break.
     """
     rng = np.random.default_rng(rng)
-    sampled = isinstance(alpha, dp.GammaPrior)
-    first_alpha = alpha.sample(rng) if sampled else alpha
-    state = replace(State.start(dp.sample_crp(n, first_alpha, rng), alpha), log_alpha=np.log(first_alpha))
+    prior = chosen_prior(alpha, None)
+    state = State.start(prior.sample(n, rng), prior=prior)
+    for _ in range(50):  # The parameters, given the partition.
+        state = parameter_step(state, rng)
     X = _simulate(state, base, rng)
     states, tighter, likelier = [], [], []
     for _ in range(draws):
@@ -161,11 +174,12 @@ def check_geweke(transition, base, alpha, draws, n=4, rng=0):
         Event("clusters tighter before a redraw than after", np.array(tighter), 0.5),
         Event("a row likelier than a fresh one", np.array(likelier), 0.5),
     ]
-    if sampled:
-        alphas = [state.alpha for state in states]
-        events += _alpha_events(
-            alphas, alpha.mean, lambda cut: special.gammainc(alpha.shape, alpha.rate * cut)
-        )
+    if "alpha" in prior.sampled:
+        law = stats.gamma(prior.alpha.shape, scale=1 / prior.alpha.rate)
+        events += _alpha_events([state.alpha for state in states], law.mean(), law.cdf)
+    if "discount" in prior.sampled:
+        law, drawn = stats.beta(prior.discount.a, prior.discount.b), np.array([s.discount for s in states])
+        events += [Event(f"σ ≤ {cut}", drawn <= cut, law.cdf(cut)) for cut in (0.1, 0.3, 0.5, 0.7)]
     assert_frequencies(events, FALSE_ALARM_RATE)
 
 

@@ -23,11 +23,19 @@ def test_the_collapsed_sweep_leaves_the_posterior_unchanged(case, prior):
     evidence.check_stationary(collapsed_sweep, case, prior)
 
 
-@both_methods
-@pytest.mark.parametrize("alpha", [0.8, evidence.PRIOR], ids=["fixed", "sampled"])
-@pytest.mark.parametrize("case", evidence.CASES)
-def test_frequencies_match_enumeration(method, case, alpha):
-    evidence.check_frequencies(sampler(method), case, alpha, draws=4000)
+# These sweeps are slow, so each family meets two priors here, and each prior at least two families.
+PAIRS = [
+    (case, [*evidence.PRIORS][(i + step) % len(evidence.PRIORS)])
+    for i, case in enumerate(evidence.CASES)
+    for step in (0, 4)
+]
+
+
+@pytest.mark.parametrize(
+    ("case", "prior", "method"), [(*pair, [*SWEEPS][i % 2]) for i, pair in enumerate(PAIRS)]
+)
+def test_frequencies_match_enumeration(case, prior, method):
+    evidence.check_frequencies(sampler(method), case, evidence.PRIORS[prior], draws=4000)
 
 
 @both_methods
@@ -42,7 +50,13 @@ def test_neals_nine_points(method):
 
 @both_methods
 @pytest.mark.parametrize(
-    ("case", "alpha"), [("wishart-2d", evidence.PRIOR), ("known-1d", 0.8), ("categorical", 0.8)]
+    ("case", "alpha"),
+    [
+        ("wishart-2d", evidence.PRIOR),
+        ("known-1d", 0.8),
+        ("categorical", 0.8),
+        ("counts", evidence.PRIORS["pitman-yor-both"]),
+    ],
 )
 def test_geweke(method, case, alpha):
     _, base = evidence.CASES[case]

@@ -53,6 +53,7 @@ class Clusters(Struct):
         slots = np.full(len(model.blocks) * WIDTH, UNSEATED, np.int32)
         slots[seated] = used.cumsum()[labels[seated]]
         count, (log_alpha, discount) = int(used.sum()), prior.start()
+        prior.check_start(count)
         self = cls(model=model, rng=Random(rng), labels=slots, count=count, stale=True)
         self.log_alpha, self.discount = log_alpha, discount
         self.log_joining = np.append(-np.inf, np.log(np.arange(1, model.n + 1) - discount))

@@ -89,7 +89,7 @@ def _best_search(model: Model, count: int, prior: PartitionPrior, rng: np.random
 
     rivals = [search(1), search(count)]
     # If few of the seeds proved superfluous, there may have been too few.
-    while rivals[-1].clusters.count > 0.7 * count and 3 * count < model.n:
+    while rivals[-1].clusters.count > 0.7 * count and 3 * count < min(model.n, prior.most_clusters):
         count *= 3
         rivals.append(search(count))
     return max(rivals, key=_log_mass)
@@ -124,7 +124,7 @@ def start_chain(
     """Start the chain with this index from its labels, from a number of clusters, or by default."""
     rng = np.random.default_rng(seed)
     if init is None:
-        count = START_COUNTS[index % len(START_COUNTS)]
+        count = int(min(START_COUNTS[index % len(START_COUNTS)], prior.most_clusters))
         both = schedule.moves == "both"
         labels = searched(model, count, prior, rng) if both else scattered(model.rows, count, rng)
     elif isinstance(init, int):

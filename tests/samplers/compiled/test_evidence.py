@@ -41,7 +41,7 @@ def transition(moves):
 @evidence.every_prior
 @evidence.every_case
 def test_frequencies_match_enumeration(case, prior, moves):
-    evidence.check_frequencies(sampler(moves), case, prior, draws=30_000)
+    evidence.check_frequencies(sampler(moves), case, prior, draws=20_000)
 
 
 @each_move
@@ -59,6 +59,33 @@ def test_two_distant_points(moves):
 )
 def test_gewekes_joint_distribution(moves, case):
     evidence.check_geweke(transition(moves), evidence.CASES[case][1], evidence.PRIOR, draws=3000)
+
+
+@pytest.mark.parametrize(("case", "prior"), [("counts", "pitman-yor-both"), ("yes-no", "any-components")])
+def test_gewekes_joint_distribution_under_other_priors(case, prior):
+    evidence.check_geweke(transition("both"), evidence.CASES[case][1], evidence.PRIORS[prior], draws=2000)
+
+
+@pytest.mark.parametrize("prior", ["pitman-yor-discount", "pitman-yor-both"])
+def test_the_discount_has_its_posterior_mean(prior):
+    (X, base), prior = evidence.CASES["counts"], evidence.PRIORS[prior]
+    drawn = sampler("both")(X, base, prior, 50_000, rng=0).parameters["discount"][0]
+    below = np.random.default_rng(0).random(len(drawn)) < drawn
+    mean = dp.exact_posterior(X, base, prior=prior).discount_mean
+    assert_frequencies([Event("a uniform below σ", below, mean)], evidence.FALSE_ALARM_RATE)
+
+
+@each_move
+@pytest.mark.parametrize("prior", ["pitman-yor", "three-components", "any-components", "pitman-yor-both"])
+def test_uninformative_data_give_each_priors_cluster_count(prior, moves):
+    n, prior, draws = 24, evidence.PRIORS[prior], 400_000 if moves == "split-merge" else 40_000
+    counts = sampler(moves)(np.zeros(n), dp.Categorical.symmetric(levels=1), prior, draws, rng=0).n_clusters[
+        0
+    ]
+    cumulative = np.cumsum(prior.cluster_count_pmf(n))
+    assert_frequencies(
+        [Event(f"c ≤ {c}", counts <= c, cumulative[c]) for c in range(1, 12)], evidence.FALSE_ALARM_RATE
+    )
 
 
 def test_the_law_of_alpha_matches_quadrature():

@@ -65,10 +65,10 @@ def test_each_chain_can_be_given_its_own_labels():
     assert post.n_clusters[:, 0] == approx([1, 200], abs=1)
 
 
-@pytest.mark.parametrize("alpha", [0.8, evidence.PRIOR])
-def test_the_score_is_the_log_joint_probability(alpha):
+@evidence.every_prior
+def test_the_score_is_the_log_joint_probability(prior):
     rows, base = evidence.CASES["product"]
-    post, exact = sample_chains(rows, base, alpha, draws=100, rng=0), dp.exact_posterior(rows, base, alpha)
+    post, exact = sample_chains(rows, base, prior, draws=100, rng=0), dp.exact_posterior(rows, base, prior)
     assert np.exp(post.log_score[0] - exact.log_evidence) == approx([*map(exact.probability, post.labels[0])])
     assert post.n_clusters[0].tolist() == [len(set(labels)) for labels in post.labels[0]]
     assert exact.probability(post.best_partition()) == exact.probabilities.max()
