@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from dpmath.proof.results import Result
     from dpmath.proof.tactics.citations import Source
     from dpmath.proof.tactics.proofs import Chain, Step
-    from dpmath.proof.verdict import Verdict
+    from dpmath.proof.verdict import Repair, Verdict
 
     Cite = Callable[[Source], str]
 
@@ -73,6 +73,16 @@ def steps_markdown(proof: Proof) -> str:
 def steps_text(proof: Proof) -> str:
     """A proof, after the lemmas that were proved for it, for a terminal."""
     return Terminal([]).blocks(_with_lemmas(Terminal, proof))
+
+
+def repair_markdown(repair: Repair) -> str:
+    """What would mend a claim, as a sentence for Jupyter."""
+    return _sentence(Markdown(_terms([repair.claim])), repair)
+
+
+def repair_text(repair: Repair) -> str:
+    """What would mend a claim, as a sentence for a terminal."""
+    return _sentence(Terminal(_terms([repair.claim])), repair)
 
 
 def verdict_markdown(verdict: Verdict) -> str:
@@ -149,7 +159,7 @@ def _statement(style: Style, claims: Sequence[Claim]) -> Iterator[str]:
 
 def _reason(style: Style, step: Step, cite: Cite | None = None) -> list[str]:
     variables = _listed(style.inline(style.printer.show(symbol).text) for symbol in step.in_)
-    refer = cite or (lambda result: "the lemma" if isinstance(result, Lemma) else style.code(result.id))
+    refer = cite or (lambda result: style.code(result.id))
     cited = _listed(dict.fromkeys(refer(r.cites) if r.cites else style.literal(r.name) for r in step.by))
     return [
         style.prose(step.why),
@@ -179,13 +189,25 @@ def _proof(
 
 
 def _with_lemmas(styled: Styled, proof: Proof) -> Iterator[str]:
-    for lemma in dict.fromkeys(each for each in proof.cited if isinstance(each, Lemma)):
-        style = styled(_terms([lemma.proof.claim]))
-        yield style.paragraph(style.strong("A lemma."))
-        yield from _statement(style, [lemma.proof.claim])
-        yield from _with_lemmas(styled, explained(lemma.proof))
-        yield style.paragraph(style.strong("That proves the lemma."))
-    yield from _proof(styled, proof.chains())
+    style, lemmas = styled([]), _lemmas(proof)
+
+    def cite(source: Source) -> str:
+        return f"lemma {lemmas.index(source) + 1}" if isinstance(source, Lemma) else style.code(source.id)
+
+    for number, lemma in enumerate(lemmas, start=1):
+        yield style.paragraph(style.strong(f"Lemma {number}."))
+        if lemma.proof.parts:
+            yield from _statement(styled(_terms([lemma.proof.claim])), [lemma.proof.claim])
+        yield from _proof(styled, explained(lemma.proof).chains(), cite)
+    if lemmas:
+        yield style.paragraph(style.strong("The claim."))
+    yield from _proof(styled, proof.chains(), cite)
+
+
+def _lemmas(proof: Proof) -> list[Lemma]:
+    """The lemmas that were proved on the way, each after those that it uses."""
+    own = [each for each in proof.cited if isinstance(each, Lemma)]
+    return list(dict.fromkeys(each for lemma in own for each in (*_lemmas(lemma.proof), lemma)))
 
 
 def _result(styled: Styled, result: Result) -> str:
@@ -257,6 +279,10 @@ def _findings(style: Style, verdict: Verdict) -> Iterator[str]:
     """What a verdict says beyond its status."""
     if verdict.counterexample:
         yield from _counterexample(style, verdict.counterexample)
+    if (repair := verdict.repair) is not None:
+        yield style.paragraph(style.strong("Repair."), _sentence(style, repair))
+        if verdict.claim and repair.rhs != verdict.claim.rhs:
+            yield style.line(style.printer.show(repair.rhs), _sign(style.printer, repair.claim.in_))
     scope, reason = style.literal(verdict.scope), style.literal(verdict.reason.rstrip("."))
     held = "It held at every point tried" if verdict.status == "checked" else "Also evaluated"
     skipped = _listed(map(str, verdict.unevaluated))
@@ -267,6 +293,13 @@ def _findings(style: Style, verdict: Verdict) -> Iterator[str]:
         skipped and f"Step{'s' * (len(verdict.unevaluated) > 1)} {skipped} could not be evaluated.",
         axioms and f"It rests on the axiom{'s' * (len(verdict.rests_on) > 1)} {axioms}.",
     )
+
+
+def _sentence(style: Style, repair: Repair) -> str:
+    first, *others = repair.words
+    words = [first[0].upper() + first[1:] if isinstance(first, str) else first, *others]
+    shown = (word if isinstance(word, str) else style.inline(style.printer.show(word).text) for word in words)
+    return " ".join(shown) + "."
 
 
 def _counterexample(style: Style, example: Counterexample) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -71,6 +71,12 @@ class Verdict:
     claim: Claim | None = None
     result: Term | None = None
     proof: Steps | None = field(default=None, compare=False)
+    find_repair: Callable[[], Repair | None] | None = field(default=None, compare=False)
+
+    @property
+    def repair(self) -> Repair | None:
+        """For a refuted claim, the nearest one that holds, or None. It is sought when first asked for."""
+        return self.find_repair() if self.find_repair else None
 
     def __bool__(self) -> bool:
         return self.status == Status.PROVED
@@ -88,6 +94,40 @@ class Verdict:
         from dpmath.proof.display import verdict_markdown
 
         return verdict_markdown(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Repair:
+    """A claim that holds, and that differs from a refuted one by one edit or by a condition.
+
+    It prints as a sentence. Its `status` is ``"proved"`` or ``"checked"``.
+    """
+
+    claim: Claim
+    words: tuple[str | Term, ...]
+    status: Status
+
+    @property
+    def lhs(self) -> Term:
+        return self.claim.lhs
+
+    @property
+    def rhs(self) -> Term:
+        return self.claim.rhs
+
+    @property
+    def given(self) -> tuple[Term, ...]:
+        return self.claim.given
+
+    def __repr__(self) -> str:
+        from dpmath.proof.display import repair_text
+
+        return repair_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from dpmath.proof.display import repair_markdown
+
+        return repair_markdown(self)
 
 
 class Steps:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from dpmath.arguments import positive
@@ -12,16 +13,16 @@ from dpmath.proof.evaluator import SECOND_OPINION
 from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim, require_distinct_names
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
-from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.kernel.rewriting import NO_ALGEBRA
 from dpmath.proof.tactics.proofs import Proof, as_variables
 from dpmath.proof.tactics.reasons import explain
 from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, shape
 from dpmath.proof.terms.clock import OutOfTime, time_limit
-from dpmath.proof.verdict import CheckerBug, Status, Verdict
+from dpmath.proof.verdict import CheckerBug, Repair, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge_found, opinion_on
 from dpmath.reader.library import search
+from dpmath.reader.repairing import repair_of
 
 TIMEOUT = 60.0
 WORK_FOR_ALGEBRA, WORK_FOR_SEARCH = 20_000, 40_000
@@ -108,7 +109,17 @@ def claim_of(left: Term, right: Term, given: Iterable[Term], in_: tuple[Symbol, 
 
 
 def verdict_on(claim: Claim, timeout: float) -> Verdict:
-    return replace(within_limits(lambda: _decide(claim), timeout), claim=claim)
+    verdict = replace(within_limits(lambda: _decide(claim), timeout), claim=claim)
+    if verdict.status != Status.REFUTED:
+        return verdict
+
+    @cache
+    def find_repair() -> Repair | None:
+        with suppress(OutOfTime, RecursionError, CheckerBug), time_limit(timeout):
+            return repair_of(claim, _decide)
+        return None
+
+    return replace(verdict, find_repair=find_repair)
 
 
 def within_limits(decide: Callable[[], Verdict], timeout: float) -> Verdict:
@@ -135,7 +146,7 @@ def _decide(claim: Claim) -> Verdict:
         return judge_found(proof, theorem)
     # Only a difference that is certain makes the search needless.
     quick = opinion_on(claim, SECOND_OPINION).counterexample
-    if not (quick and not has_integrals(claim.lhs - claim.rhs)):
+    if not (quick and quick.rigorous):
         with suppress(OutOfWork, RecursionError, Unproved), budget(WORK_FOR_SEARCH):
             for proof in search().attempts(claim):
                 if (theorem := proof.theorem()).holds:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dpmath.arguments import positive
@@ -12,9 +13,11 @@ from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.normal.integrals import is_integral
 from dpmath.proof.tactics.desk import Desk
+from dpmath.proof.tactics.naming import named_densities, polished, rank_one_determinant
 from dpmath.proof.tactics.proofs import Proof, Step, as_variables
 from dpmath.proof.tactics.reasons import explain
 from dpmath.proof.tactics.slips import require_conditions_in_scope
+from dpmath.proof.tactics.tidying import in_own_symbols
 from dpmath.proof.tactics.writing import readable
 from dpmath.proof.terms import Binder, Term
 from dpmath.proof.verdict import Status, Verdict
@@ -59,29 +62,39 @@ def derive(formula: Any, given: Any = (), *, in_: Any = None, timeout: float = T
 def _answer(question: Claim) -> Verdict:
     try:
         with budget(WORK_FOR_SEARCH):
-            steps = _closed_form(search().desk(*question.given), question.lhs)
+            desk = search().desk(*question.given)
+            desk = replace(
+                desk, tactics=[*desk.tactics, partial(rank_one_determinant, variables=question.in_)]
+            )
+            steps = desk.work_out(question.lhs)
+            line = steps[-1].term if steps else question.lhs
+            desk = desk.noting(line)
+            answer = named_densities(desk, line, question.in_) if question.in_ else _closed_form(desk, line)
+            answer = polished(desk, answer)
+            if answer != line or not steps:
+                steps.append(Step(answer, in_=question.in_))
             proof = Proof(replace(question, rhs=steps[-1].term))
             proof.steps = steps
             if not (theorem := proof.theorem()).holds:
-                raise Unproved(*map(explain, theorem.gaps[:1]))
+                raise Unproved(
+                    *[explain(gap) for gap in theorem.gaps[-1:]] or ["it needs a result that is not proved"]
+                )
     except Unproved as reason:
         return Verdict(Status.UNDECIDED, reason=str(reason))
     except OutOfWork:
         return Verdict(Status.UNDECIDED, reason="it is too much work for one step; try a part of it")
-    return replace(judge_found(proof, theorem), result=proof.goal)
+    return replace(judge_found(proof, theorem), result=in_own_symbols(proof.goal, question))
 
 
-def _closed_form(desk: Desk, term: Term) -> list[Step]:
-    steps = desk.work_out(term)
-    line = steps[-1].term if steps else term
-    desk = desk.noting(line)
+def _closed_form(desk: Desk, line: Term) -> Term:
     answer = desk.tidy(line)
     if any(part.op == "product" or _is_left_to_do(part) for part in answer.walk()):
         with suppress(Unproved):  # algebra alone knows slopes, and some sums and products
             answer = readable(desk.ctx, line)
     if stuck := [part for part in answer.walk() if _is_left_to_do(part)]:
-        raise Unproved("no closed form was found for", next(filter(_is_left_to_do, line.walk()), stuck[0]))
-    return steps if steps and answer == line else [*steps, Step(answer)]
+        part = next(filter(_is_left_to_do, line.walk()), stuck[0])
+        raise Unproved(f"no closed form was found for {part}", *(f"({each})" for each in desk.refusals[:1]))
+    return answer
 
 
 def _is_left_to_do(term: Term) -> bool:

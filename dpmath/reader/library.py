@@ -3,29 +3,33 @@
 from dataclasses import replace
 from functools import cache
 
-from dpmath.proof.tactics import suggestions
+from dpmath.proof.tactics import moments, shifts, substitutions, suggestions
 from dpmath.proof.tactics.citations import Fact
+from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
-from dpmath.theory import axioms, results, rising
+from dpmath.proof.terms.expectations import is_labelled
+from dpmath.theory import results, rising
 
 
 @cache
 def search() -> Search:
     """The search, with every tactic. A new one is listed here."""
-    return Search(results, tactics=[], bridges=[], facts=_facts())
+    tactics: list[Tactic] = [
+        substitutions.by_cutting,
+        substitutions.over_a_finite_interval,
+        moments.by_a_density,
+        moments.by_components,
+        substitutions.by_substitution,
+        moments.term_by_term,
+        shifts.cancel_shifted,
+    ]
+    return Search(results, tactics, bridges=[], facts=_facts())
 
 
 def _facts() -> list[Fact]:
     """The book's equations that are about one sum, integral, determinant or function."""
-    suggesters = {
-        axioms.gamma_integral: suggestions.gamma,
-        axioms.beta_integral: suggestions.beta,
-        axioms.gaussian_integral: suggestions.gaussian,
-        axioms.wishart_integral: suggestions.wishart,
-        rising.next_row: suggestions.binomial_row,
-    }
     equations = [each for each in results.values() if each.kind in ("result", "axiom") and not each.in_]
     heads = ("sum", "product", "integral", "det", "apply")
     useful = [each for each in equations if each.equations[0].lhs.op in heads and each.required != "checked"]
-    standard = [replace(fact.at(), suggest=suggest) for fact, suggest in suggesters.items()]
-    return [*standard, *(each.at() for each in useful)]
+    useful = [each for each in useful if not is_labelled(each.equations[0].lhs)]  # the tactics know these
+    return [replace(rising.next_row.at(), suggest=suggestions.binomial_row), *(each.at() for each in useful)]

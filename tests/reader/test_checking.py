@@ -6,7 +6,6 @@ import sympy
 
 import dpmath as dp
 from dpmath.notation import (
-    Derivative,
     Eq,
     Gamma,
     Integral,
@@ -84,9 +83,8 @@ def test_a_plain_upper_limit_is_a_count_unless_more_is_said():
         (((as_term(3) ** 2000) ** 2000) ** 2000, 1, "refuted"),
         (exp(factorial(1900) * t), 1, "refuted"),
         (exp(a**2000 / (a + b + alpha + beta + eta + 1)), 1, "refuted"),
-        (Derivative(t, t * Lam), Lam, "checked"),
     ],
-    ids=["a high degree", "a long integer", "a long key", "a long division", "a matrix's slope"],
+    ids=["a high degree", "a long integer", "a long key", "a long division"],
 )
 def test_what_is_beyond_the_rules_is_left_to_evaluation(lhs, rhs, status):
     assert dp.check(lhs, rhs, timeout=300).status == status

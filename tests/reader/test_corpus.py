@@ -17,10 +17,9 @@ def test_a_false_identity_is_refuted(identity):
 
 BEYOND_THE_RULES = {
     "Legendre's duplication", "sum of cubes", "the binomial mean", "Bell's recurrence",
-    "the normal variance", "Dobinski at 3", "all the stick",
+    "Dobinski at 3", "all the stick",
     "Sylvester's determinant", "the Poisson mean", "the geometric law has mass 1",
-    "the exponential's distribution function", "the normal mean", "the inverse Gamma integral",
-    "the mean of a log", "a 2 by 2 inverse", "parallel precisions", "the first kind sums to n!",
+    "a 2 by 2 inverse", "parallel precisions", "the first kind sums to n!",
     "one pair", "the count's law sums to 1", "one cluster", "Woodbury's identity",
     "a determinant factored", "the gradient of a quadratic form", "the mean number of tables",
     "two round tables",

@@ -11,6 +11,7 @@ from dpmath.proof.kernel.normal.integrals import has_integrals, is_integral, req
 from dpmath.proof.terms import REAL, Apply, Binder, Symbol, Term, add
 from dpmath.proof.terms.constructors import Derivative
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
+from dpmath.proof.terms.expectations import unlabelled
 from dpmath.proof.terms.substitution import body_at, rebuild
 
 
@@ -32,7 +33,7 @@ def merged(ctx: Context, term: Term) -> Term | None:
     parts = term.args if term.op == "add" else [term]
     integrals = [_as_integral(ctx, part) for part in parts]
     first = next(filter(None, integrals), None)
-    if first is None or is_integral(term):
+    if first is None or is_integral(unlabelled(term)):
         return None
     ctx.require_defined(term)
     chosen = [each if each and _alike(ctx, first, each) else None for each in integrals]

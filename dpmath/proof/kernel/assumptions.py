@@ -24,6 +24,7 @@ ASSUMPTIONS: dict[str, list[str]] = {
         r"The trace is linear, $\operatorname{tr}(AB) = \operatorname{tr}(BA)$ and "
         r"$\operatorname{tr} A^\top = \operatorname{tr} A$.",
         r"$|AB| = |A|\,|B|$, $|A^\top| = |A|$ and $|cA| = c^d |A|$. A matrix has an inverse if $|A| \ne 0$.",
+        r"The slope of $A^{-1}$ is $-A^{-1}A'A^{-1}$, and that of $|A|$ is $|A|\operatorname{tr}(A^{-1}A')$.",
         r"A positive definite matrix is symmetric, with positive determinant and trace. Its inverse, "
         r"its positive multiples and its sum with a semidefinite one are positive definite too. "
         r"$BAB^\top$ is semidefinite if $A$ is, and definite if $A$ is and $B$ has an inverse.",

@@ -9,7 +9,7 @@ from dpmath.proof.kernel.logic import negation
 from dpmath.proof.terms import INTEGER, PARTITION, Binder, Number, Symbol, Term, condition
 from dpmath.proof.terms.constructors import blocks, empty, join, open_block, tr
 from dpmath.proof.terms.definitions import is_index
-from dpmath.proof.terms.expectations import is_labelled
+from dpmath.proof.terms.expectations import unlabelled
 from dpmath.proof.terms.sealed import Sealed
 
 
@@ -59,9 +59,7 @@ class Probe(Sealed):
     covering: tuple[Term, ...] = ()
 
     def goals(self, goal: Goal) -> list[Goal]:
-        probe, claim, integral = self.subject, goal.claim, goal.claim.lhs
-        while is_labelled(integral):
-            (integral,) = integral.args
+        probe, claim, integral = self.subject, goal.claim, unlabelled(goal.claim.lhs)
         if claim.in_ or not (isinstance(integral, Binder) and integral.op in ("sum", "integral")):
             raise ValueError("Only an equation whose left side is an integral or a sum can be probed")
         taken = {*claim.symbols, integral.var}.union(*(each.fixed for each in goal.premises))

@@ -66,7 +66,7 @@ def in_own_words(failure: Unproved, var: Symbol, binder: Binder) -> Unproved:
     if not any(isinstance(part, Term) and var in part.free for part in failure.args):
         return failure
     parts = (part.subs({var: binder.var}) if isinstance(part, Term) else part for part in failure.args)
-    return Unproved(*parts, "for every", binder.var, "in its range")
+    return Unproved(*parts, "for every", binder.var, "in its range", within=(*failure.within, binder))
 
 
 def rewritings(ctx: Context, term: Term, rules: Sequence[Rule], failures: list[Unproved]) -> list[Term]:

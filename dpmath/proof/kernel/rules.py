@@ -22,6 +22,7 @@ from dpmath.proof.kernel.normal.sums import combined, over, require_range
 from dpmath.proof.terms import INTEGER, REAL, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Integral
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion, instantiated, unfolded
+from dpmath.proof.terms.expectations import unlabelled
 from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import body_at, substitute
 
@@ -70,7 +71,7 @@ class Instance(Rule):
             return None
         if equal(ctx, term, instance.lhs, splits=0):
             rewritten = instance.rhs
-        elif (factor := _constant_between(ctx, term, instance.lhs)) is not None:
+        elif (factor := _constant_between(ctx, term, unlabelled(instance.lhs))) is not None:
             rewritten = factor * instance.rhs
         else:
             return None

@@ -27,6 +27,7 @@ from dpmath.proof.tactics.matching import guess, may_match
 from dpmath.proof.terms import REAL, Binder, Symbol, Term, TermLike, as_term
 from dpmath.proof.terms.constructors import function_sort
 from dpmath.proof.terms.definitions import Definition
+from dpmath.proof.terms.expectations import unlabelled
 from dpmath.proof.terms.substitution import substitute
 
 
@@ -70,6 +71,7 @@ class Fact:
     cites: Source | None = None
     values: Mapping[Symbol, Term] = field(default_factory=dict)
     suggest: Callable[[Context, Binder], Mapping[str, Term]] | None = None  # one more guess, by name
+    target: Term | None = None  # if set, the only term to rewrite, with nothing left to guess
 
     @property
     def rule(self) -> Rule:
@@ -87,8 +89,10 @@ class Fact:
         return [symbol for symbol in self.premise.claim.symbols if symbol not in self.premise.fixed]
 
     def _guesses(self, ctx: Context, term: Term, scope: Scope) -> Iterator[Mapping[Symbol, Term]]:
-        pattern = self.premise.claim.lhs
-        if self.suggest and isinstance(term, Binder) and term.op == pattern.op:
+        pattern = unlabelled(self.premise.claim.lhs)
+        if self.target is not None:
+            yield from [self.values] if term == self.target else []
+        elif self.suggest and isinstance(term, Binder) and term.op == pattern.op:
             yield self.at(**self.suggest(ctx, term)).values
         elif may_match(pattern, term):
             unknowns = self._unknowns

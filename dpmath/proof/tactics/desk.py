@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from dpmath.proof.kernel.claims import Claim, free_symbols
+from dpmath.proof.kernel.algebra.atoms import term_key
+from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.context import OPEN, Context
 from dpmath.proof.kernel.failure import Unproved
@@ -19,7 +20,7 @@ from dpmath.proof.tactics.hints import hints_for
 from dpmath.proof.tactics.proofs import Lemma, Proof, Step
 from dpmath.proof.tactics.tidying import rebound, tidy
 from dpmath.proof.terms import Binder, Sort, Symbol, Term, TermLike, as_term
-from dpmath.proof.terms.expectations import is_labelled
+from dpmath.proof.terms.expectations import is_labelled, unlabelled
 from dpmath.proof.terms.substitution import rebuild
 
 MOST_ROUNDS = 40
@@ -39,7 +40,9 @@ class Desk:
     ctx: Context
     library: Mapping[str, Source]
     tactics: Sequence[Tactic]
-    _stuck: set[tuple[Context, Term]] = field(default_factory=set, repr=False)
+    names: Mapping[Symbol, Symbol] = field(default_factory=dict)  # what each opened variable was called
+    solved: dict[tuple[Context, Term], tuple[Term, Fact] | None] = field(default_factory=dict, repr=False)
+    refusals: list[Unproved] = field(default_factory=list, repr=False)  # why tactics that knew a term gave up
 
     def fact(self, id: str, **values: TermLike) -> Fact:
         return self.library[id].at().at(**values)
@@ -49,7 +52,7 @@ class Desk:
 
     def noting(self, *lines: Term) -> Desk:
         """The desk that also knows the signs that are plain in these lines, as the kernel will."""
-        return self.within(with_hints(self.ctx, hints_for(lines)))
+        return self.within(with_hints(self.ctx, hints_for(lines, lambda: self.ctx)))
 
     def tidy(self, term: TermLike) -> Term:
         return tidy(self.ctx, as_term(term))
@@ -67,68 +70,105 @@ class Desk:
 
     def lemma(self, lhs: Term, rhs: Term, write: Callable[[Desk, Proof], None]) -> Fact:
         """An equation that needs a proof of its own, such as an induction. `Unproved` if that is refused."""
-        known = sorted(self.ctx.facts.stated, key=str)
-        names: dict[Symbol, TermLike] = {}
-        for opened in (each for each in free_symbols([lhs, rhs, *known]) if each.name == OPEN):
-            names[opened] = self.fresh("lmhuvw", opened.sort, lhs, rhs, *map(as_term, names.values()))
-        left, right, *given = (term.subs(names) for term in (lhs, rhs, *known))
-        proof = Proof(Claim(left, right, tuple(given)))
-        write(self.within(assuming(*given)), proof)
-        lemma = Lemma(proof)
-        if not lemma.theorem.holds:
-            raise Unproved("the lemma", left, "=", right, "was not proved")
-        return lemma.at().at(
-            **{str(new.label[0]): old for old, new in names.items() if isinstance(new, Term)}
-        )
+        claim, names = self._as_a_claim(lhs, rhs)
+        proof = Proof(claim)
+        write(Desk(assuming(*claim.given), self.library, self.tactics), proof)
+        return _cited(proof, names)
+
+    def _as_a_claim(self, lhs: Term, rhs: Term) -> tuple[Claim, dict[Symbol, TermLike]]:
+        """The equation under the assumptions that bear on it, with a name for each opened variable."""
+        symbols, known = lhs.free | rhs.free, set[Term]()
+        while more := {each for each in self.ctx.facts.stated - known if each.free & symbols}:
+            known |= more
+            symbols = symbols.union(*(each.free for each in more))
+        given, names = sorted(known, key=term_key), dict[Symbol, TermLike]()
+        for opened in sorted((each for each in symbols if each.name == OPEN), key=term_key):
+            taken = {each.name for each in (*symbols, *names.values()) if isinstance(each, Symbol)}
+            names[opened] = old = self.names.get(opened, opened)
+            if old.name in taken | {OPEN}:
+                names[opened] = self.fresh("lmhuvw", opened.sort, lhs, rhs, *map(as_term, names.values()))
+        left, right, *conditions = (term.subs(names) for term in (lhs, rhs, *given))
+        return Claim(left, right, tuple(conditions)), names
 
     def work_out(self, term: Term) -> list[Step]:
-        """Steps from the term for as long as some tactic knows a part of it."""
+        """Steps from the term for as long as some tactic knows it or a part of it."""
         steps: list[Step] = []
         lines = [term]
         for _ in range(MOST_ROUNDS):
-            more = self.noting(lines[-1])._next_steps(lines[-1])
+            desk, facts = self.noting(lines[-1]), list[Fact]()
+            line = desk._with_parts_solved(unlabelled(lines[-1]), facts)
+            if facts:
+                more = [step(desk.noting(line).tidy(line), "", list(dict.fromkeys(facts)))]
+            else:
+                more = desk._by_a_tactic(unlabelled(lines[-1]))
             if not more or more[-1].term in lines:
                 break
-            steps += [
-                each
-                for each, before in zip(more, [lines[-1], *(s.term for s in more)], strict=False)
-                if each.term != before
-            ]
+            steps += more
             lines.append(more[-1].term)
         return steps
 
-    def _next_steps(self, term: Term) -> list[Step] | None:
-        if not term.args or (self.ctx, term) in self._stuck:
-            return None
-        with suppress(Unproved):
-            for ctx, part, put_back in _parts(self.ctx, term):
-                if steps := self.within(ctx)._next_steps(part):
-                    with suppress(TypeError):  # such as a real number where an index must stand
-                        return [replace(each, term=put_back(each.term)) for each in steps]
+    def _by_a_tactic(self, term: Term) -> list[Step]:
         for tactic in self.tactics:
-            with suppress(Unproved):
+            try:
                 if steps := tactic(self, term):
                     return steps
-        self._stuck.add((self.ctx, term))
-        return None
+            except Unproved as refusal:
+                self.refusals.extend([refusal] if refusal.args else [])
+        return []
+
+    def _with_parts_solved(self, term: Term, facts: list[Fact]) -> Term:
+        """The term with its innermost parts worked out, each by a lemma that is added to `facts`."""
+        found = len(facts)
+        try:
+            if isinstance(term, Binder):
+                var, inner, body = neighbourhoods.enter(self.ctx, term)
+                inside = replace(self, ctx=inner, names={**self.names, var: term.var})
+                body = inside._solved(body, facts)
+                return rebound(term, var, body) if len(facts) > found else term
+            places = [self.ctx] * len(term.args)
+            if term.op == "cases":
+                places[1:] = self.ctx.assume(term.args[0]), self.ctx.assume(negation(term.args[0]))
+            pairs = zip(places, term.args, strict=True)
+            return rebuild(term, tuple(self.within(ctx)._solved(arg, facts) for ctx, arg in pairs))
+        except (TypeError, Unproved):  # such as a real number where an index must stand
+            del facts[found:]
+            return term
+
+    def _solved(self, term: Term, facts: list[Fact]) -> Term:
+        if not term.args or term.op == "lambda":
+            return term
+        found, part = len(facts), unlabelled(term)
+        inside = self._with_parts_solved(part, facts)
+        if len(facts) > found:
+            return rebuild(term, (inside,)) if is_labelled(term) and isinstance(inside, Binder) else inside
+        if (self.ctx, part) not in self.solved:
+            self.solved[self.ctx, part] = None
+            with suppress(Unproved):
+                self.solved[self.ctx, part] = self._side_calculation(term, part)
+        if (answer := self.solved[self.ctx, part]) is None:
+            return term
+        facts.append(answer[1])
+        return answer[0]
+
+    def _side_calculation(self, term: Term, part: Term) -> tuple[Term, Fact] | None:
+        if not (steps := self._by_a_tactic(part)):
+            return None
+        claim, names = self._as_a_claim(term, term)
+        proof = Proof(claim)
+        if self.ctx.depth:  # its steps speak of opened variables, and must be found anew outside
+            outside = Desk(assuming(*claim.given), self.library, self.tactics, refusals=self.refusals)
+            proof.steps = outside.work_out(claim.lhs)
+        else:
+            proof.steps = [*steps, *self.work_out(steps[-1].term)]
+        if not proof.steps:
+            return None
+        proof.claim = replace(claim, rhs=proof.lines[-1])
+        back: dict[Symbol, TermLike] = {new: old for old, new in names.items() if isinstance(new, Symbol)}
+        return proof.goal.subs(back), replace(_cited(proof, names), target=part)
 
 
-def _parts(ctx: Context, term: Term) -> Iterator[tuple[Context, Term, Callable[[Term], Term]]]:
-    """Each part with its context, and how to put another term in its place."""
-    if isinstance(term, Binder):
-        var, inner, body = neighbourhoods.enter(ctx, term)
-        yield inner, body, lambda new: rebound(term, var, new)
-        return
-    for place, arg in enumerate(term.args):
-        here = (
-            ctx.assume((term.args[0], negation(term.args[0]))[place - 1])
-            if term.op == "cases" and place
-            else ctx
-        )
-
-        def put_back(new: Term, place: int = place) -> Term:
-            if is_labelled(term) and not isinstance(new, Binder):
-                return new
-            return rebuild(term, (*term.args[:place], new, *term.args[place + 1 :]))
-
-        yield here, arg, put_back
+def _cited(proof: Proof, names: Mapping[Symbol, TermLike]) -> Fact:
+    lemma = Lemma(proof)
+    if not lemma.theorem.holds:
+        raise Unproved("the lemma", proof.start, "=", proof.goal, "was not proved")
+    return replace(lemma.at(), values={new: old for old, new in names.items() if isinstance(new, Symbol)})

@@ -11,7 +11,7 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.judgement import with_hints
 from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.tactics.hints import hints_for
-from dpmath.proof.tactics.proofs import Proof, Step, backwards
+from dpmath.proof.tactics.proofs import Lemma, Proof, Step, backwards
 from dpmath.proof.tactics.tidying import tidy
 from dpmath.proof.tactics.writing import readable
 from dpmath.proof.terms import Apply, Binder, Term
@@ -31,9 +31,10 @@ def explained(proof: Proof) -> Proof:
 def _rewritten(proof: Proof, spell_out: bool) -> Proof:
     new = copy(proof)
     new.parts, new.steps = tuple(_rewritten(part, spell_out) for part in proof.parts), []
-    ctx = with_hints(assuming(*proof.given), hints_for(proof.lines))
+    given = assuming(*proof.given)
+    ctx = with_hints(given, hints_for(proof.lines, lambda: given))
     for step in proof.steps:
-        if step.why or not spell_out:
+        if step.why or not spell_out or any(isinstance(each.cites, Lemma) for each in step.by):
             new.steps.append(replace(step, why=step.why or _reason(step)))
         elif step.by:
             term = step.term if step.term == proof.goal else tidy(ctx, step.term)
@@ -47,6 +48,8 @@ def _rewritten(proof: Proof, spell_out: bool) -> Proof:
 def _reason(step: Step) -> str:
     if step.in_:
         return "Drop the constant factor."
+    if any(isinstance(each.cites, Lemma) for each in step.by):
+        return "Put in what was found."
     titles = [f"{each.cites.title}." for each in step.by if each.cites]
     return " ".join(titles) if step.by else "By algebra."
 

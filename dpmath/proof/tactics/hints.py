@@ -3,16 +3,28 @@
 1 + (x − μ)² is plainly positive; 1 + x² − 2xμ + μ² is not. The kernel shows each hint before it uses it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from dpmath.proof.kernel.context import Context
+from dpmath.proof.tactics.squares import as_squares
 from dpmath.proof.terms import Apply, Binder, Term
 from dpmath.proof.terms.constructors import is_positive_definite
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 
-def hints_for(lines: Iterable[Term]) -> tuple[Term, ...]:
-    """That each sum under a logarithm, a division, an inverse and the like is positive, innermost first."""
-    return tuple(dict.fromkeys(hint for line in lines for hint in _hints(line, False)))
+def hints_for(lines: Iterable[Term], context: Callable[[], Context]) -> tuple[Term, ...]:
+    """That each sum under a logarithm, a division, an inverse and the like is positive, innermost first.
+
+    Where something is taken away, the squares are completed first. Only then is the context asked for.
+    """
+    hints = dict.fromkeys(hint for line in lines for hint in _hints(line, False))
+    ctx, found = None, []
+    for hint in hints:
+        if hint.op != "forall" and any(part.op == "neg" for part in hint.args[0].args):
+            ctx = ctx or context()
+            found.append(is_positive_definite(as_squares(ctx, hint.args[0])))
+        found.append(hint)
+    return tuple(found)
 
 
 def _hints(term: Term, sign_matters: bool) -> Iterator[Term]:

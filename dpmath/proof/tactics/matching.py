@@ -15,7 +15,8 @@ def may_match(pattern: Term, subject: Term) -> bool:
 
 def _family(term: Term) -> object:
     if isinstance(term, Binder):
-        return term.op, term.domain.op
+        # In one dimension, all vectors are an interval, and so are all positive definite matrices.
+        return term.op, None if term.op == "integral" else term.domain.op
     if term.op in ("add", "neg", "mul", "div", "pow"):
         return term.sort.is_scalar
     return term.op, term.label if isinstance(term, Apply) else None

@@ -9,6 +9,7 @@ from dpmath.proof.kernel import judgement
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.goals import Cases, Goal, Induction, Premise, Probe
 from dpmath.proof.kernel.judgement import Gap
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.theorems import Theorem
 from dpmath.proof.tactics.citations import By, Citation, Fact, Source, as_citations, rules_of
 from dpmath.proof.tactics.hints import hints_for
@@ -164,7 +165,7 @@ class Proof:
         if self.split is not None:
             return judgement.Split(self.split, tuple(part.for_kernel()[0] for part in self.parts)), lemmas
         steps, notes = (tuple(map(Step.for_kernel, each)) for each in (self.steps, self.notes))
-        return judgement.Chain(steps, notes, hints_for(self.lines)), lemmas
+        return judgement.Chain(steps, notes, hints_for(self.lines, lambda: assuming(*self.given))), lemmas
 
     def theorem(self, name: str = "the claim") -> Theorem:
         return Theorem(name, self.claim, self.for_kernel)

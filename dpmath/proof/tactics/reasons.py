@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
@@ -10,7 +10,7 @@ from dpmath.proof.kernel.judgement import Gap
 from dpmath.proof.kernel.logic import negation
 from dpmath.proof.kernel.normal.integrals import is_integral, open_integrals
 from dpmath.proof.kernel.rewriting import NO_ALGEBRA, in_own_words
-from dpmath.proof.terms import Apply, Binder, Term
+from dpmath.proof.terms import TRUTH, Apply, Binder, Term
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 from dpmath.proof.terms.substitution import body_at
 
@@ -24,6 +24,23 @@ def explain(gap: Gap) -> str:
         case [ctx, line]:
             reason = _why_undefined(ctx, line) or reason
     return str(reason)
+
+
+def missing_condition(ctx: Context, lines: Iterable[Term], refusals: Iterable[Unproved]) -> Term | None:
+    """The first condition for want of which a tactic gave up, or a line has no value."""
+    for failure in (*refusals, *(_why_no_form(ctx, line) for line in lines)):
+        conditions = (
+            [part for part in failure.args if isinstance(part, Term) and part.sort == TRUTH]
+            if failure
+            else []
+        )
+        if failure and conditions:
+            condition = conditions[0]
+            for binder in failure.within:
+                condition = Binder("forall", binder.var, binder.domain, condition)
+            if ctx.is_in_scope(condition) and condition.free:
+                return condition
+    return None
 
 
 def _why_unequal(ctx: Context, left: Term, right: Term) -> Unproved:

@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 from dpmath.proof.kernel.algebra.signs import POSITIVE
-from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.context import OPEN, Context
 from dpmath.proof.kernel.equality import equal
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.tactics.writing import STAND_IN, readable
-from dpmath.proof.terms import Binder, Symbol, Term, TermLike
+from dpmath.proof.kernel.normal.sums import CLOSED
+from dpmath.proof.tactics.writing import STAND_IN, plain_variable, readable
+from dpmath.proof.terms import Apply, Binder, Symbol, Term, TermLike
 from dpmath.proof.terms.constructors import is_positive_definite
 from dpmath.proof.terms.substitution import rebuild
 
@@ -18,6 +20,23 @@ def tidy(ctx: Context, term: Term) -> Term:
         if equal(ctx, term, shorter := _shortest(ctx, term), splits=1):
             return shorter
     return term
+
+
+def in_own_symbols(term: Term, claim: Claim) -> Term:
+    """The term with the claim's own symbols, whose conditions and TeX a normal form does not keep."""
+    own = {symbol: symbol for symbol in claim.symbols}
+
+    def restored(part: Term) -> Term:
+        if isinstance(part, Symbol):
+            return own.get(part, part)
+        if isinstance(part, Binder):
+            return Binder(part.op, part.var, restored(part.domain), restored(part.body))
+        args = tuple(map(restored, part.args))
+        if isinstance(part, Apply):
+            return part.definition.applied_to(args)
+        return Term(part.op, args, part.sort, part.label) if args else part
+
+    return restored(term)
 
 
 def rebound(binder: Binder, var: Symbol, body: Term) -> Binder:
@@ -46,7 +65,10 @@ def _shortest(ctx: Context, term: Term) -> Term:
 
 
 def _length(term: Term) -> int:
-    return sum(part.op != "neg" for part in term.walk())
+    """Twice the number of parts as they are printed. A minus sign counts half."""
+    numbers = [part.label for part in term.walk() if part.op == "number"]
+    signs = sum(part.op == "neg" for part in term.walk())
+    return 2 * term.weight - signs + sum(5 * (value.denominator > 1) + 2 * (value < 0) for value in numbers)
 
 
 def _is_positive(ctx: Context, term: Term) -> bool:
@@ -71,6 +93,8 @@ def _skeleton(ctx: Context, term: Term, stand_ins: dict[Term, Symbol]) -> Term:
 def _with_short_arguments(ctx: Context, term: Term) -> Term:
     if isinstance(term, Binder) and term.op != "derivative":
         var, inner, body = ctx.enter(term)
+        if term.var.name in (OPEN, CLOSED):
+            term = Binder(term.op, plain_variable(term.var.sort, term.free), term.domain, term.body)
         return rebound(term, var, _shortest(inner, body))
     if isinstance(term, Binder) or term.op == "cases":
         return term

@@ -7,16 +7,17 @@ import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
+from itertools import count
 
 from dpmath.proof.kernel.algebra.atoms import Atom
 from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word, rotations, transposed
 from dpmath.proof.kernel.algebra.polynomials import UNIT, Monomial, Poly, from_monomial
 from dpmath.proof.kernel.algebra.ratios import Ratio
-from dpmath.proof.kernel.algebra.scalars import NOUGHT, UNITY, Scalar
+from dpmath.proof.kernel.algebra.scalars import NOUGHT, UNITY, Scalar, log_atom
 from dpmath.proof.kernel.algebra.signs import NEGATIVE, POSITIVE
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.logic import negation
-from dpmath.proof.terms import INFINITY, INTEGER, ONE, ZERO, Binder, Number, Symbol, Term, add
+from dpmath.proof.terms import INFINITY, INTEGER, ONE, ZERO, Binder, Number, Sort, Symbol, Term, add
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.substitution import rebuild
 
@@ -25,7 +26,7 @@ STAND_IN = -1  # the serial of a symbol that stands for a function's value
 
 def readable(ctx: Context, term: Term) -> Term:
     """The normal form of a term, written out readably."""
-    form, writer = ctx.normal(term), _Writer(ctx, {symbol.name for symbol in term.free})
+    form, writer = ctx.normal(term), _Writer(ctx, term.free)
     return (
         writer.scalar(form)
         if isinstance(form, Scalar)
@@ -33,6 +34,15 @@ def readable(ctx: Context, term: Term) -> Term:
         if isinstance(form, Matrix)
         else form
     )
+
+
+def plain_variable(sort: Sort, beside: Iterable[Symbol]) -> Symbol:
+    """A symbol with a usual name for an index or a variable of integration, unlike these."""
+    taken = {symbol.name for symbol in beside}
+    names = (
+        f"{name}{suffix or ''}" for suffix in count() for name in ("kjilh" if sort == INTEGER else "tuvwz")
+    )
+    return Symbol(next(name for name in names if name not in taken), sort)
 
 
 def signed_sum(terms: Iterable[Term]) -> Term:
@@ -46,16 +56,16 @@ def product(terms: Iterable[Term]) -> Term:
     return reduce(operator.mul, factors) if factors else ONE
 
 
-def _times(coefficient: Term, rest: Term) -> Term:
+def scaled(coefficient: Term, rest: Term) -> Term:
     if coefficient.op == "neg":
-        return -_times(coefficient.args[0], rest)
+        return -scaled(coefficient.args[0], rest)
     if coefficient.op == "div" and coefficient.args[0] == ONE:
         return rest / coefficient.args[1]
     return product([coefficient, rest])
 
 
 class _Writer:
-    def __init__(self, ctx: Context, names: set[str]) -> None:
+    def __init__(self, ctx: Context, names: frozenset[Symbol]) -> None:
         self.ctx, self.names = ctx, names
 
     def scalar(self, value: Scalar) -> Term:
@@ -63,34 +73,38 @@ class _Writer:
         return signed_sum(self.exponential(*pair) if pair[0] else self.ratio(pair[1]) for pair in ordered)
 
     def ratio(self, value: Ratio) -> Term:
-        return min(
-            map(self.arranged, {value: 0, self.with_digammas_lowered(value): 0}), key=lambda t: t.weight
-        )
+        return min(map(self.arranged, {value: 0, self.with_shifts_undone(value): 0}), key=lambda t: t.weight)
 
-    def with_digammas_lowered(self, value: Ratio) -> Ratio:
-        """The value with ψ(x) + 1/x for each ψ(x + 1), as a person would have had it."""
+    def with_shifts_undone(self, value: Ratio) -> Ratio:
+        """The value with ψ(x) + 1/x for each ψ(x + 1), and log Γ(x) + log x for each log Γ(x + 1)."""
         total = NOUGHT
-        for digammas, weight in value.top.collect(lambda atom: atom.term.op == "digamma").items():
-            part = Ratio(weight, value.bottom)
-            for atom, times in digammas:
-                lower = self.ctx.scalar(atom.term.args[0] - 1)
-                lowered = (
-                    Ratio.of(Atom(build.digamma(lower.term))) + lower.ratio**-1
-                    if self.ctx.sign(lower) == POSITIVE
-                    else Ratio.of(atom)
-                )
-                part *= lowered**times
-            total += part
+        for functions, weight in value.top.collect(lambda atom: atom.term.op in ("digamma", "log")).items():
+            total += math.prod(
+                (self.lowered(atom) ** n for atom, n in functions), start=Ratio(weight, value.bottom)
+            )
         return total
+
+    def lowered(self, atom: Atom) -> Ratio:
+        function = atom.term.args[0] if atom.kind == "log" else atom.term
+        if function.op == ("gamma" if atom.kind == "log" else "digamma"):
+            lower = self.ctx.scalar(function.args[0] - 1)
+            if self.ctx.sign(lower) == POSITIVE:
+                inside = Ratio.of(Atom(rebuild(function, (lower.term,))))
+                if atom.kind == "log":
+                    return log_atom(inside) + self.ctx.scalar(build.log(lower.term)).ratio
+                return inside + lower.ratio**-1
+        return Ratio.of(atom)
 
     def arranged(self, value: Ratio) -> Term:
         """As one fraction, or as a sum with a fraction before each function, whichever is shorter."""
         whole = self.exponential(NOUGHT, value)
         groups = value.top.collect(lambda atom: not _is_elementary(atom) and atom not in value.bottom.atoms)
+        if len(groups) < 2 and not value.bottom.atoms and len(value.top.terms) > 1:
+            return min(self.polynomial(value.top), whole, key=lambda term: term.weight)
         if len(groups) < 2:
             return whole
         spread = signed_sum(
-            _times(self.exponential(NOUGHT, Ratio(weight, value.bottom)), self.monomial(functions))
+            scaled(self.exponential(NOUGHT, Ratio(weight, value.bottom)), self.monomial(functions))
             for functions, weight in sorted(groups.items())
         )
         return min(spread, whole, key=lambda term: term.weight)
@@ -184,12 +198,12 @@ class _Writer:
     def polynomial(self, poly: Poly) -> Term:
         """Multiplied out, or with its functions taken out as factors if that is shorter."""
         ordered = sorted(poly.terms.items(), key=lambda pair: (-sum(times for _, times in pair[0]), pair[0]))
-        flat = signed_sum(_times(_number(value), self.monomial(monomial)) for monomial, value in ordered)
+        flat = signed_sum(scaled(_number(value), self.monomial(monomial)) for monomial, value in ordered)
         groups = poly.collect(lambda atom: not _is_elementary(atom))
         if len(groups) in (1, len(poly.terms)):
             return flat
         return signed_sum(
-            _times(self.ratio(Ratio(weight)), self.monomial(each)) for each, weight in groups.items()
+            scaled(self.ratio(Ratio(weight)), self.monomial(each)) for each, weight in groups.items()
         )
 
     def monomial(self, monomial: Monomial) -> Term:
@@ -213,14 +227,9 @@ class _Writer:
     def parts(self, term: Term) -> Term:
         """A canonical term with its arguments written readably, and a plain name for its variable."""
         if isinstance(term, Binder) and term.op != "derivative":
-            name = next(
-                each
-                for each in ("kjilh" if term.var.sort == INTEGER else "tuvwz") + "κ"
-                if each not in self.names
-            )
             var, inner, body = self.ctx.enter(term)
-            plain = Symbol(name, var.sort)
-            body = _Writer(inner, self.names | {name}).any(body).subs({var: plain})
+            plain = plain_variable(var.sort, self.names)
+            body = _Writer(inner, self.names | {plain}).any(body).subs({var: plain})
             return Binder(term.op, plain, self.parts(term.domain), body)
         if term.op == "cases":
             test, *branches = term.args
@@ -248,7 +257,7 @@ class _Writer:
             (self.word(word) if word else build.identity(value.shape[0]), value.terms[word])
             for word in value.words
         )
-        return signed_sum(_times(self.scalar(weight), word) for word, weight in words)
+        return signed_sum(scaled(self.scalar(weight), word) for word, weight in words)
 
     def word(self, word: Word) -> Term:
         return product(map(self.letter, word))

@@ -19,6 +19,10 @@ def is_labelled(term: Term) -> bool:
     return term.op == "apply" and term.label in LABELS.values()
 
 
+def unlabelled(term: Term) -> Term:
+    return unlabelled(term.args[0]) if is_labelled(term) else term
+
+
 def expectation(over: Over, density: Term, value: Term) -> Term:
     return LABELS["E"](over(value * density))
 

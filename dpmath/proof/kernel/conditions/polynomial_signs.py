@@ -9,7 +9,7 @@ from dpmath.proof.kernel.algebra.inequalities import Bound, contradictory
 from dpmath.proof.kernel.algebra.matrices import rotations
 from dpmath.proof.kernel.algebra.polynomials import UNIT, Monomial, Poly, factorise, from_monomial
 from dpmath.proof.kernel.algebra.ratios import Ratio
-from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
+from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, UNITY, Scalar
 from dpmath.proof.kernel.algebra.signs import (
     NIL,
     NOT_NEGATIVE,
@@ -30,7 +30,13 @@ from dpmath.proof.terms.constructors import blocks, items
 
 def sign_of_scalar(ctx: Context, value: Scalar) -> Sign:
     sign = signs.of_sum(_sign_of_ratio(ctx, ratio) for ratio in value.terms.values())
-    if signs.is_settled(sign) or len(value.terms) < 2:
+    if signs.is_settled(sign):
+        return sign
+    if len(value.terms) == 1:
+        atoms = value.ratio.atoms
+        if len(atoms) > 1 and all(atom.kind == "log" for atom in atoms):  # log a − log b, by a/b − 1
+            exponent, ratio = Scalar.exp(value.ratio).as_product
+            return sign if exponent else sign & _sign_of_ratio(ctx, ratio - UNITY)
         return sign
     sign &= _sign_of_ratio(ctx, value.ratio)
     with suppress(Unproved):

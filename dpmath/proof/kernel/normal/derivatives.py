@@ -1,34 +1,36 @@
 """Derivatives by a real variable, of terms that are smooth wherever they are defined."""
 
+from dpmath.proof.kernel.algebra.matrices import Matrix
 from dpmath.proof.kernel.algebra.scalars import Scalar
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import is_infinite
-from dpmath.proof.terms import INTEGER, ONE, REAL, ZERO, Apply, Binder, Symbol, Term, add
+from dpmath.proof.terms import INTEGER, ONE, REAL, Apply, Binder, Symbol, Term, add, shape
 from dpmath.proof.terms.clock import tick
-from dpmath.proof.terms.constructors import Gamma, cases, digamma, log
+from dpmath.proof.terms.constructors import Gamma, cases, digamma, log, tr, zeros
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
+from dpmath.proof.terms.substitution import rebuild
 
 
-def derivative(ctx: Context, binder: Binder) -> Scalar:
-    return ctx.scalar(_worked_out(binder))
+def derivative(ctx: Context, binder: Binder) -> Scalar | Matrix:
+    return ctx.number_or_matrix(_worked_out(binder))
 
 
 def _worked_out(binder: Binder) -> Term:
     """A term that has the derivative's value wherever it has a value."""
     if binder.var.sort != REAL:
         raise Unproved("no rule differentiates by", binder.var, "since it is not a real variable")
-    slope = _slope(binder.body, binder.var) + 0 * binder.body + 0 * binder.var
+    slope = _slope(binder.body, binder.var) + 0 * binder.var * binder.body
     return slope.subs({binder.var: binder.domain.args[0]})
 
 
 def _slope(term: Term, var: Symbol) -> Term:
     """A term that is defined only at points with a neighbourhood on which `term` has that slope."""
     tick()
-    if not term.sort.is_scalar:
+    if not (term.sort.is_scalar or term.sort.shape):
         raise Unproved("no rule differentiates", term)
     if var not in term.free:
-        return ZERO
+        return zeros(*shape(term))
     if term == var:
         return ONE
     if isinstance(term, Binder):
@@ -47,6 +49,14 @@ def _slope(term: Term, var: Symbol) -> Term:
             return du * v + u * dv
         case "div", [u, v], [du, dv]:
             return (du * v - u * dv) / v**2
+        case "transpose" | "trace", _, [du]:
+            return rebuild(term, (du,))
+        case "inverse", _, [du]:
+            return -(term * du * term)
+        case "det", [u], [du]:
+            return term * tr(u.inv * du)
+        case "pow", [u, _], _ if u.sort.shape:
+            pass
         case "pow", [u, v], [du, _] if v.sort == INTEGER and var not in v.free:
             return cases((v < 0) | (v > 0), v * u ** (v - 1), 0) * du
         case "pow", [u, v], [du, dv]:
@@ -65,7 +75,10 @@ def _slope_of_call(call: Apply, var: Symbol) -> Term:
     if not isinstance(call.definition, Abbreviation) or any(each.op not in ("<", ">") for each in edges):
         raise Unproved("no rule differentiates", call)
     smooth = [arg for each in edges for arg in each.args] + [arg for arg in call.args if var in arg.free]
-    return add(_slope(unfolded(call.definition, call.args), var), *(0 * _slope(arg, var) for arg in smooth))
+    needed = (_slope(arg, var) for arg in smooth)
+    return (1 + 0 * add(ONE, *(tr(du.T * du) for du in needed))) * _slope(
+        unfolded(call.definition, call.args), var
+    )
 
 
 def _slope_of_binder(binder: Binder, var: Symbol) -> Term:
