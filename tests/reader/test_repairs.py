@@ -54,7 +54,7 @@ SLIPS = {
     "The right side lacks a factor 1/b.": (Var(u, gamma_density(u, a, b)), a / b),
     "It holds if A is invertible.": (A * A.inv, identity(d)),
     "It holds if A is symmetric.": (quad(mu + mu0, A), quad(mu, A) + 2 * (mu.T * A * mu0) + quad(mu0, A)),
-    "It holds if t < b.": (E(exp(t * u), gamma_density(u, a, b)), (b / (b - t)) ** a),
+    "It holds if b > t.": (E(exp(t * u), gamma_density(u, a, b)), (b / (b - t)) ** a),
     "It holds if y > 0.": (Integral(u, 0, oo, u ** (y - 1) * exp(-u)), Gamma(y)),
     "It holds if f_k > 0 for 1 ≤ k ≤ n.": (Sum(k, 1, n, log(f[k] ** 2)), 2 * Sum(k, 1, n, log(f[k]))),
     "It holds if 1 ≤ j ≤ r.": (Sum(k, 1, r, indicator(Eq(k, j)) * f[k]), f[j]),

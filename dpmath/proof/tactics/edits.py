@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from dpmath.proof.tactics.writing import scaled
-from dpmath.proof.terms import INTEGER, ONE, ZERO, Binder, Number, Symbol, Term, add
+from dpmath.proof.terms import INTEGER, ONE, REAL, ZERO, Binder, Number, Sort, Symbol, Term, add
 from dpmath.proof.terms.constructors import det, log, sqrt, tr
 from dpmath.proof.terms.expectations import is_labelled
 from dpmath.proof.terms.substitution import rebuild
@@ -59,6 +59,10 @@ def places(
             own = ("the", arg, "in", term) if parent else ("the", arg)
         inner = (*bound, term.var) if isinstance(term, Binder) and at == 2 else bound
         yield from places(arg, own, term.op, inner, put_back)
+
+
+def _kind(term: Term) -> Sort:
+    return REAL if term.sort.is_scalar else term.sort
 
 
 def _should_be(place: Place, new: Term) -> tuple[Term, Words]:
@@ -121,10 +125,8 @@ def small_changes(place: Place, letters: Sequence[Term]) -> Iterator[tuple[Term,
             _should_be(place, Number(value)) for value in dict.fromkeys(values) if value != term.value
         )
     if not term.args:
-        others = (
-            each for each in (*place.bound, *letters) if each != term and each.sort.shape == term.sort.shape
-        )
-        yield from (_should_be(place, each) for each in others)
+        others = (each for each in (*place.bound, *letters) if each != term and _kind(each) == _kind(term))
+        yield from (_should_be(place, each) for each in others if each.op != "add")
 
 
 def lost_factors(place: Place, letters: Sequence[Term]) -> Iterator[tuple[Term, Words]]:

@@ -70,7 +70,11 @@ def _letters(claim: Claim) -> list[Term]:
         if part.op in ("call", "pi") or (isinstance(part, Apply) and part.definition.short)
     )
     sums = (part for part in parts if part.op == "add" and part.weight <= 4)
-    return list(dict.fromkeys([*(each for each in claim.symbols if not each.sort.gives), *named, *sums]))
+    return list(
+        dict.fromkeys(
+            [*(each for each in claim.symbols if each.sort.is_scalar or each.sort.shape), *named, *sums]
+        )
+    )
 
 
 def _by_solving(desk: Desk, claim: Claim, places: Sequence[Place]) -> Iterator[Guess]:
