@@ -48,28 +48,47 @@ def any_formula(draw):
     return law(term, term, *(draw.condition() for _ in range(2)))
 
 
+def operands(draw):
+    return (draw.odd() if draw.chance(0.12) else draw.number(draw.pick(0, 0, 1)) for _ in range(3))
+
+
 @move
 def arithmetic(draw):
-    a, b, c = (draw.odd() if draw.chance(0.12) else draw.number(draw.pick(0, 0, 1)) for _ in range(3))
-    whole = draw.count()
+    a, b, c = operands(draw)
     return draw.pick(
         law(a / a, 1, Ne(a, 0)),
         law(a - a, 0),
         law(0 * a, 0),
-        law(a**0, 1),
-        law(0**a, 0, a > 0),
         law(a / b * (b / c), a / c, Ne(b, 0), Ne(c, 0)),
+        law(abs(a * b), a * abs(b), a >= 0),
         law(N.sqrt(a**2), a, a >= 0),
         law(N.sqrt(a) ** 2, a, a >= 0),
-        law(abs(a * b), a * abs(b), a >= 0),
-        law(N.log(a * b), N.log(a) + N.log(b), a > 0, b > 0),
-        law(N.log(a**b), b * N.log(a), a > 0),
-        law(N.exp(b * N.log(a)), a**b, a > 0),
+    )
+
+
+@move
+def powers(draw):
+    (a, b, c), whole = operands(draw), draw.pick(k, -n, draw.count())
+    return draw.pick(
+        law(a**0, 1),
+        law(0**a, 0, a > 0),
         law((a**b) ** c, a ** (b * c), a > 0),
         law((a * b) ** c, a**c * b**c, a > 0, b > 0),
         law(a**b * a**c, a ** (b + c), a > 0),
         law(a**whole * a**-whole, 1, Ne(a, 0)),
+        law(a**whole - a**whole, 0, Ne(a, 0)),
+        law(a**whole * a, a ** (whole + 1), Ne(a, 0)),
         law((-1) ** (2 * a), 1),
+    )
+
+
+@move
+def logarithms_and_gamma(draw):
+    (a, b, _), whole = operands(draw), draw.count()
+    return draw.pick(
+        law(N.log(a * b), N.log(a) + N.log(b), a > 0, b > 0),
+        law(N.log(a**b), b * N.log(a), a > 0),
+        law(N.exp(b * N.log(a)), a**b, a > 0),
         law(N.Gamma(a + 1), a * N.Gamma(a), a > 0),
         law(N.digamma(a + 1), N.digamma(a) + 1 / a, a > 0),
         law(N.factorial(whole), whole * N.factorial(whole - 1), whole >= 1),
