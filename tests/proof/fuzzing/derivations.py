@@ -9,7 +9,7 @@ from dpmath.proof import Abbreviation, Proof, Recursion, Result, result, single_
 from dpmath.proof.terms import REAL, as_term
 from tests.proof.fuzzing import analysis, rules  # noqa: F401 (importing it lists its moves)
 from tests.proof.fuzzing.draws import A, f, v, y, z
-from tests.proof.fuzzing.moves import MOVES, closed
+from tests.proof.fuzzing.moves import MOVES, closed, law
 
 w = N.vector("w")
 WRITERS = []  # each as often as it should be drawn
@@ -60,10 +60,11 @@ WRITERS += [*map(in_one_step, MOVES)] * 2
 @writer(2)
 def two_steps(draw):
     """There may be a detour through a line that has no value, or an end that falls short."""
-    first, second = (draw.choice(MOVES)(draw) for _ in range(2))
+    first, second = draw.choice(MOVES)(draw), draw.pick(law(y - y + 1, 1), draw.choice(MOVES)(draw))
     given, detour = draw.given([*first.needs, *second.needs]), draw.pick(0, 0, 0, 0 * draw.odd())
     start, middle, end = first.lhs * second.lhs, first.rhs * second.lhs, first.rhs * second.rhs
-    goal, stops = draw.perhaps_slip(end), draw.chance(0.2)
+    stops = draw.chance(0.2)
+    goal = draw.slip(end) if stops else draw.perhaps_slip(end)
 
     def derive(proof):
         proof.step(middle + detour, by=first.by)
@@ -173,43 +174,43 @@ def descent(draw):
     start, gap = draw.pick((other, var - other), (0, var - other), (0, var), (0, var * other), (other, var))
     start, height = draw.pick(start, start, start, 0, 1), draw.pick(i, i**2, f[i], 2**i, N.indicator(i > 1))
     lhs, rhs = height.subs({i: gap}), height.subs({i: 0})
-    values = draw.pick(
-        {other: other - 1}, {other: other - 1}, {var: var + 1}, {var: var + 1, other: other}, {}
-    )
-    given, borrows = draw.pick([var >= start], [var >= start], draw.given([var >= start])), draw.chance(0.3)
+    values = draw.pick(*[{other: other - 1}] * 2, {var: var + 1}, {var: var + 1, other: other}, {})
+    given = draw.pick([var >= start], [var >= start], draw.given([var >= start]))
 
     def derive(proof):
         base, step = proof.induction(var, start=start)
-        base.qed(by=step.hypothesis if borrows else ())
+        base.qed()
         step.step(lhs.subs(values))
         step.qed(by=step.hypothesis.at(**{symbol.name: value for symbol, value in values.items()}))
 
-    if borrows and draw.chance(0.7):  # the step is sound, and the start leans on its hypothesis
-        lhs, values = N.indicator(var >= start) + rhs, {}
     return Attempt(stated(lhs, rhs, given, derive=derive))
+
+
+@writer(1)
+def borrowing_a_hypothesis(draw):
+    def derive(proof):
+        _, elsewhere = Proof(proof.claim).induction(n)
+        proof.qed(by=elsewhere.hypothesis)
+
+    return Attempt(stated(draw.of(n), draw.number(0), derive=derive))
 
 
 @writer(2)
 def two_inductions(draw):
-    """Each case cites whichever hypothesis it likes, at shifted values."""
-    inner = draw.pick(m, m, n)
-    lhs = draw.pick(
-        n * m,
-        N.indicator(n * m > 0),
-        f[n] * n * m,
-        N.Sum(i, 1, m, n) - n * m,
-        N.Sum(i, 1, n, m) - n * m,
-        n**2 - n,
-    )
-    shifts = draw.pick({}, {}, {}, {"n": n + 1}, {"m": m + 1}), draw.pick({}, {"m": m + 1}, {"m": m - 1})
-    starts = draw.pick(0, 0, 0, 1), draw.pick(0, 0, 0, 1)
+    """Each hypothesis is used at shifted values, so that the two may lean on each other."""
+    inner, starts = draw.pick(m, m, m, n), draw.pick(*[(0, 0)] * 4, (0, 1), (1, 0))
+    corner = N.indicator((n >= 1) & (n + m >= 2))
+    lhs = draw.pick(corner, corner, n * m, N.Sum(i, 1, m, n) - n * m, N.Sum(i, 1, n, m) - n * m)
+    sideways, upwards = draw.pick({}, {"n": n + 1}), draw.term(0, 1, 1, m + 1)
 
     def derive(proof):
         base, outer = proof.induction(n, start=starts[0])
         base.qed()
         edge, step = outer.induction(inner, start=starts[1])
-        edge.qed(by=outer.hypothesis)
-        step.qed(by=[step.hypothesis.at(**shifts[0]), outer.hypothesis.at(**shifts[1])])
+        edge.step(lhs.subs({m: upwards}))
+        edge.qed(by=outer.hypothesis.at(m=upwards))
+        step.step(outer.start.subs({n: sideways.get("n", n)}))
+        step.qed(by=step.hypothesis.at(**sideways))
 
     return Attempt(stated(lhs, 0, derive=derive))
 
