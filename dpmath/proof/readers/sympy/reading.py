@@ -11,6 +11,7 @@ import sympy
 
 from dpmath.proof.readers.sympy import binders, conditions, matrices, scalars
 from dpmath.proof.readers.sympy.reader import Reader
+from dpmath.proof.readers.sympy.statistics import with_expectations_written_out
 from dpmath.proof.readers.sympy.symbols import Symbols
 from dpmath.proof.terms import TRUTH, Term, as_term
 
@@ -40,11 +41,11 @@ def from_sympy_together(exprs: Iterable[Any]) -> list[Term]:
     """
     values = [sympy.ImmutableMatrix(each) if isinstance(each, sympy.MatrixBase) else each for each in exprs]
     terms = {at: as_term(each) for at, each in enumerate(values) if not _is_sympy(each)}
-    unread = {at: each for at, each in enumerate(values) if at not in terms}
+    unread = {at: with_expectations_written_out(each) for at, each in enumerate(values) if at not in terms}
     reader = Reader(BRANCHES, LEAVES, Symbols(unread.values(), terms.values()))
     terms |= {at: reader.read(each) for at, each in unread.items() if not isinstance(each, sympy.Expr)}
     reader = reader.assuming(term for term in terms.values() if term.sort == TRUTH)
-    return [terms[at] if at in terms else reader.read(each) for at, each in enumerate(values)]
+    return [terms[at] if at in terms else reader.read(unread[at]) for at in range(len(values))]
 
 
 def _is_sympy(value: object) -> bool:
