@@ -109,7 +109,7 @@ class Draw(random.Random):
     def integrand(self):
         weight = self.term(1, 1, -1, 2, y, alpha, n, alpha - 1)
         decaying = N.exp(-t), t**alpha * N.exp(-t), N.exp(-y * t), 1 / (1 + t) ** 2, t ** (y - 1) * N.exp(-t)
-        return weight * self.pick(*decaying, 1, t, 1 / t, 1 / (1 + t), N.log(t))
+        return weight * self.pick(*decaying * 3, 1, t, 1 / t, 1 / (1 + t), N.log(t))
 
     def endless(self):
         """A function that integrates its argument over t, or sums it as a series."""
