@@ -12,9 +12,10 @@ from dpmath.proof.results import Result
 
 # The order of the book. Modules that are not named here follow, alphabetically.
 _TOPICS = (
-    "axioms", "rising", "stirling", "expansions", "bell", "ewens", "clusters", "dirichlet", "process",
-    "sticks", "mixture", "gaussian", "normal_wishart", "normal_wishart_predictive", "parametrisations",
-    "known_covariance", "moves", "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "counts",
+    "axioms", "rising", "stirling", "expansions", "bell", "ewens", "exchangeability", "profiles", "tangents",
+    "clusters", "dirichlet", "process", "sticks", "mixture", "collapsing", "gaussian", "normal_wishart",
+    "normal_wishart_predictive", "parametrisations", "known_covariance", "gibbs", "moves", "splits",
+    "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "counts",
 )  # fmt: skip
 
 

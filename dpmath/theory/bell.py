@@ -1,9 +1,20 @@
 """Bell numbers."""
 
-from dpmath.proof import Abbreviation, Proof, argument, define, result, single_out, split_after, swap
-from dpmath.proof.terms import INFINITY
-from dpmath.proof.terms.constructors import Lambda, Sum, SumOverPartitions, blocks, exp, factorial
+from dpmath.proof import Abbreviation, Proof, define, linearity, result, single_out, split_after, swap
+from dpmath.proof.tactics.citations import Fact
+from dpmath.proof.terms import INFINITY, Term, add
+from dpmath.proof.terms.constructors import (
+    Eq,
+    Lambda,
+    Sum,
+    SumOverPartitions,
+    blocks,
+    exp,
+    factorial,
+    positive,
+)
 from dpmath.proof.terms.functions import binomial, falling
+from dpmath.theory.axioms import exponential_series
 from dpmath.theory.expansions import stirling2_falling
 from dpmath.theory.rising import next_row, x
 from dpmath.theory.stirling import before2, beyond2, has_blocks, stirling2, stirling2_partitions
@@ -90,41 +101,147 @@ def bell_recurrence(proof: Proof) -> None:
 
 
 @result(
-    "bell.dobinski",
-    bell(n),
-    exp(-1) * Sum(k, 0, INFINITY, k**n / factorial(k)),
-    title="Dobinski's formula",
-    required="checked",
+    "falling.first",
+    falling(x + 1, j + 1),
+    (x + 1) * falling(x, j),
+    given=[j >= 0],
+    title="The first factor of a falling factorial",
 )
+def first_factor(proof: Proof) -> None:
+    """The other factors make a falling factorial that starts one lower."""
+    proof.qed(by=[falling, single_out(0)], why="Take out the first factor, and renumber the rest.")
+
+
+def _series(body: Term, start: int = 0) -> Term:
+    return Sum(k, start, INFINITY, body)
+
+
+_falling_series = _series(falling(k, j) / factorial(k))
+
+
+@result("falling.series", _falling_series, exp(1), given=[j >= 0], title="Falling factorials over factorials")
+def falling_series(proof: Proof) -> None:
+    """The first $j$ terms are 0, and the rest are the exponential series at 1."""
+    none, more = proof.induction(j)
+    none.qed(by=exponential_series.at(t=1), why="This is the exponential series.")
+    more.step(
+        falling(0, j + 1) + _series(falling(k + 1, j + 1) / factorial(k + 1)),
+        by=split_after(0),
+        why="Take out the first term, and renumber the rest.",
+    )
+    more.step(
+        _falling_series,
+        by=first_factor,
+        why="The first term has a factor 0. In the others, $k + 1$ cancels.",
+    )
+    more.qed(by=more.hypothesis, why="The claim holds for $j$.")
+
+
+_dobinski = _series(k**n / factorial(k))
+
+
+@result("bell.dobinski", bell(n), exp(-1) * _dobinski, title="Dobinski's formula")
 def bell_dobinski(proof: Proof) -> None:
     """$B_n$ is the mean of $k^n$, when $k$ is a Poisson count with mean 1."""
     proof.step(Sum(j, 0, n, stirling2(n, j)), by=bell_sum, why="Count by the number of blocks.")
     proof.step(
-        Sum(j, 0, n, stirling2(n, j) * exp(-1) * Sum(k, 0, INFINITY, falling(k, j) / factorial(k))),
-        by=argument,
-        why=r"This multiplies each term by 1. The falling factorial $k^{\underline{j}}$, over $k!$, is 0 for "
-        "$k < j$ and $1/(k - j)!$ from then on, and those add up to $e$.",
+        exp(-1) * Sum(j, 0, n, stirling2(n, j) * _falling_series),
+        by=falling_series,
+        why="Multiply and divide by $e$, which is the sum of each of these series.",
     )
     proof.step(
-        exp(-1) * Sum(k, 0, INFINITY, 1 / factorial(k) * Sum(j, 0, n, stirling2(n, j) * falling(k, j))),
-        by=argument,
-        why="Sum in the other order.",
+        exp(-1) * _series(1 / factorial(k) * Sum(j, 0, n, stirling2(n, j) * falling(k, j))),
+        by=linearity,
+        why="There are finitely many series, and each converges. Add them term by term.",
     )
-    proof.qed(by=stirling2_falling, why="The falling factorials add up to a power.")
+    proof.qed(by=stirling2_falling.at(x=k), why="The falling factorials add up to a power.")
+
+
+y = positive("y")
+
+
+def _generating(*points: Term) -> Term:
+    """The Bell numbers' series at some points, added term by term."""
+    return Sum(n, 0, INFINITY, bell(n) * add(*(point**n for point in points)) / factorial(n))
+
+
+def _closed_form(*points: Term) -> Term:
+    return add(*(exp(exp(point) - 1) for point in points))
 
 
 @result(
-    "bell.egf",
-    Sum(n, 0, INFINITY, bell(n) * x**n / factorial(n)),
-    exp(exp(x) - 1),
-    title="The Bell numbers' generating function",
-    required="checked",
+    "bell.multiple",
+    bell(n) * x,
+    exp(-1) * _series(k**n * x / factorial(k)),
+    title="Dobinski's formula, times any number",
 )
+def dobinski_times(proof: Proof) -> None:
+    """The number may go inside the series."""
+    zero, other = proof.cases(Eq(x, 0))
+    zero.qed(why="Both sides are 0.")
+    other.qed(by=bell_dobinski, why="Multiply each term by $x$.")
+
+
+@result(
+    "exp.even",
+    _series((x**k + (-x) ** k) / factorial(k)),
+    exp(x) + exp(-x),
+    title="The exponential series' even part",
+)
+def even_series(proof: Proof) -> None:
+    """The odd powers cancel, and the even ones are doubled."""
+    proof.step(
+        _series(x**k / factorial(k)) + _series((-x) ** k / factorial(k)),
+        by=linearity,
+        why="Both parts converge.",
+    )
+    proof.qed(by=[exponential_series.at(t=each) for each in (x, -x)], why="Each is an exponential series.")
+
+
+def _by_dobinski(proof: Proof, points: list[Term], inner: Fact) -> None:
+    term = add(*((k * point) ** n for point in points)) / (factorial(n) * factorial(k))
+    proof.step(
+        exp(-1) * Sum(n, 0, INFINITY, _series(term)),
+        by=dobinski_times.at(x=add(*(point**n for point in points)) / factorial(n)),
+        why="Put in Dobinski's formula.",
+    )
+    proof.step(
+        exp(-1) * _series(Sum(n, 0, INFINITY, term)),
+        by=swap,
+        why="No term is negative, so we may sum in the other order.",
+    )
+    proof.step(
+        exp(-1) * add(*(_series(exp(point) ** k / factorial(k)) for point in points)),
+        by=inner,
+        why="Sum over $n$ by the exponential series.",
+    )
+    proof.qed(
+        by=[exponential_series.at(t=exp(point)) for point in points], why="Sum over $k$ in the same way."
+    )
+
+
+@result("bell.egf_positive", _generating(y), _closed_form(y), title="The generating function above 0")
+def egf_positive(proof: Proof) -> None:
+    """All the terms are positive, so they may be added in any order."""
+    _by_dobinski(proof, [y], exponential_series.at(t=k * y))
+
+
+@result("bell.egf_even", _generating(y, -y), _closed_form(y, -y), title="The generating function's even part")
+def egf_even(proof: Proof) -> None:
+    """The odd powers cancel, so no term is negative here either."""
+    _by_dobinski(proof, [y, -y], even_series.at(x=k * y))
+
+
+@result("bell.egf", _generating(x), _closed_form(x), title="The Bell numbers' generating function")
 def bell_egf(proof: Proof) -> None:
     """One function holds all the Bell numbers in its Taylor series."""
-    proof.step(
-        exp(-1) * Sum(k, 0, INFINITY, exp(k * x) / factorial(k)),
-        by=[bell_dobinski, argument],
-        why="Put in Dobinski's formula, and sum over $n$ first: that is the series of $e^{kx}$.",
+    above, rest = proof.cases(x > 0)
+    above.qed(by=egf_positive.at(y=x), why="We know this case.")
+    below, zero = rest.cases(x < 0)
+    below.step(
+        _generating(-x, x) - _generating(-x),
+        by=linearity,
+        why="The signs alternate, so write the series as a difference of two whose terms are not negative.",
     )
-    proof.qed(by=argument, why="What is left is the exponential series at $e^x$.")
+    below.qed(by=[egf_even.at(y=-x), egf_positive.at(y=-x)], why="Both are known.")
+    zero.qed(by=split_after(0), why="Only the first term is left, and $B_0 = 1$.")

@@ -1,14 +1,19 @@
 """The number of clusters."""
 
-from dpmath.proof import Abbreviation, Proof, define, result
+from dpmath.proof import Abbreviation, Proof, define, result, single_out
 from dpmath.proof.terms import Term
 from dpmath.proof.terms.constructors import (
     Derivative,
+    Eq,
     Lambda,
+    Ne,
     Sum,
     SumOverPartitions,
     blocks,
     digamma,
+    exp,
+    indicator,
+    items,
     join,
     log,
     open_block,
@@ -18,7 +23,8 @@ from dpmath.proof.terms.functions import AF
 from dpmath.theory.axioms import next_item
 from dpmath.theory.ewens import crp, ewens_formula, ewens_normalised
 from dpmath.theory.stirling import has_blocks, sizes_add_up, stirling1, stirling1_partitions, weight
-from dpmath.theory.symbols import alpha, c, family, i, j, k, n, s
+from dpmath.theory.symbols import a, alpha, c, family, i, j, k, n, s
+from dpmath.theory.tangents import shortfall, smaller
 
 tables = blocks(s)
 _f = family("f")
@@ -199,18 +205,80 @@ def clusters_variance(proof: Proof) -> None:
 
 
 @result(
-    "clusters.mle",
+    "clusters.slope",
     Derivative(alpha, log(alpha**c / AF(alpha, n))),
     (c - mean_count(n, alpha)) / alpha,
     title="The slope of the likelihood",
 )
-def clusters_mle(proof: Proof) -> None:
-    r"""On the left is the slope of the log likelihood of $\alpha$, when $n$ customers use $c$ tables.
-    For $1 < c < n$ it is zero at just one $\alpha$, where the likelihood peaks.
-    """
+def clusters_slope(proof: Proof) -> None:
+    r"""On the left is the slope of the log likelihood of $\alpha$, when $n$ customers use $c$ tables."""
     proof.step(
         Derivative(alpha, c * log(alpha) - Sum(i, 0, n - 1, log(alpha + i))),
         why="The logarithm of a product is a sum.",
     )
     proof.step(c / alpha - Sum(i, 0, n - 1, 1 / (alpha + i)), why="Differentiate term by term.")
     proof.qed(by=clusters_mean_sum, why=r"That sum is the mean count over $\alpha$.")
+
+
+seated = items(s)
+# Under a, the chances that customer i + 1 opens a table and joins one, each with the factor that α gives it.
+_opening = a / (a + i), alpha * (a + i) / (a * (alpha + i))
+_joining = i / (a + i), (a + i) / (alpha + i)
+_gap = _opening[0] * shortfall(_opening[1]) + _joining[0] * shortfall(_joining[1])
+_loss, _expected = Sum(i, 1, seated - 1, _gap), Sum(i, 0, seated - 1, _opening[0])
+
+
+@result(
+    "clusters.comparison",
+    crp(s, alpha),
+    crp(s, a) * (alpha / a) ** (tables - mean_count(seated, a)) * exp(-_loss),
+    given=[seated >= 1],
+    title="The likelihood at two concentrations",
+)
+def comparison(proof: Proof) -> None:
+    r"""The arguments of $\delta$ compare a customer's chances under $\alpha$ and under $a$: first of opening
+    a table, and then of joining one.
+    """
+    ratio, rest = alpha / a, exp(-Sum(i, 0, seated - 1, _gap))
+    proof.step(
+        crp(s, a) * ratio**tables * exp(Sum(i, 0, seated - 1, log(_joining[1]))),
+        by=ewens_formula,
+        why="In the Ewens formula, only the power and the rising factorial change.",
+    )
+    proof.step(
+        crp(s, a) * ratio ** (tables - _expected) * rest,
+        by=shortfall,
+        why=r"To see this, write out each $\delta$. All but the logarithms cancel.",
+    )
+    proof.step(
+        crp(s, a) * ratio ** (tables - mean_count(seated, a)) * rest,
+        by=clusters_mean_sum,
+        why="The first sum is the mean count.",
+    )
+    proof.qed(by=single_out(0), why=r"The first customer's term is $\delta(1) = 0$.")
+
+
+@result(
+    "clusters.mle",
+    indicator(crp(s, alpha) < crp(s, a)),
+    1,
+    given=[seated >= 2, Eq(_expected, tables), Ne(alpha, a)],
+    title="The peak of the likelihood",
+)
+def clusters_mle(proof: Proof) -> None:
+    r"""The sum is the mean count under the concentration $a$. If that is the count that was seen, every other
+    $\alpha$ makes the seating less likely: the left side is 1 where its inequality holds.
+    """
+    for case, terms in zip(proof.cases(alpha > a), (_opening + _joining, _joining + _opening), strict=True):
+        u, y, v, z = (Lambda(i, each) for each in terms)
+        case.note(crp(s, a) > 0, by=ewens_formula)
+        case.note(Eq(mean_count(seated, a), tables), by=clusters_mean_sum)
+        case.step(
+            indicator(crp(s, a) * exp(-_loss) < crp(s, a)),
+            by=comparison.at(alpha=alpha),
+            why=r"Compare the two likelihoods. The power of $\alpha/a$ is 1, since the counts agree.",
+        )
+        case.qed(
+            by=smaller.at(P=crp(s, a), r=seated - 1, u=u, y=y, v=v, z=z),
+            why=r"In each term one ratio is above 1 and the other below, so each $\delta$ is positive.",
+        )

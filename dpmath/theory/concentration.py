@@ -5,12 +5,18 @@ import math
 from dpmath.proof import Abbreviation, Proof, define, result
 from dpmath.proof.terms import INFINITY, REAL, Term
 from dpmath.proof.terms.constructors import (
-    Always,
+    Eq,
+    ForAll,
     Gamma,
     Integral,
+    Lambda,
+    Ne,
+    SumOverPartitions,
+    blocks,
     converges,
     exp,
     function_sort,
+    indicator,
     integer,
     log,
     symbol,
@@ -20,13 +26,14 @@ from dpmath.theory import adapters
 from dpmath.theory.axioms import beta_integral, gamma_integral
 from dpmath.theory.clusters import clusters_pmf, count_law
 from dpmath.theory.dirichlet import beta_density
+from dpmath.theory.ewens import crp, ewens_formula, ewens_normalised
 from dpmath.theory.rising import rising_gamma
-from dpmath.theory.stirling import stirling1
-from dpmath.theory.symbols import a, alpha, b, c, eta, t
+from dpmath.theory.stirling import stirling1, weight
+from dpmath.theory.symbols import a, alpha, b, c, eta, s, t
 
 n = integer("n", at_least=1)
 p = symbol("p", function_sort([REAL], REAL), "p(#1)")
-_any_prior = Always(t, p(t) > 0)
+_any_prior = ForAll(t, 0, INFINITY, p(t) >= 0)
 
 gamma_density = Abbreviation(
     "gamma_density",
@@ -106,32 +113,100 @@ def alpha_likelihood(proof: Proof) -> None:
     proof.qed(by=_eta_integral, why="Write that as its integral.")
 
 
-_posterior = p(alpha) * count_law(c, n, alpha)
+_likelihood, _possible = count_law(c, n, alpha), stirling1(n, c) > 0
+_posterior = p(alpha) * _likelihood
 _marginal = over_eta(augmented(p(alpha)))
+
+
+_constant = Gamma(n) / stirling1(n, c)
+
+
+@result(
+    "alpha.marginal", _marginal, _constant * _posterior, given=[_possible], title="Integrating η out again"
+)
+def alpha_marginal(proof: Proof) -> None:
+    r"""What remains is prior times likelihood, up to a constant that is free of $\alpha$."""
+    excluded, allowed = proof.cases(Eq(p(alpha), 0))
+    excluded.qed(why="Both sides are 0.")
+    allowed.note(converges(over_eta(_eta_kernel)), by=_eta_integral)
+    allowed.qed(by=alpha_likelihood, why=r"Take out all that is free of $\eta$. The likelihood remains.")
 
 
 @result(
     "alpha.augmented",
     _posterior / over_alpha(_posterior),
     _marginal / over_alpha(_marginal),
-    given=[_any_prior, stirling1(n, c) > 0, converges(over_alpha(_posterior))],
+    given=[_any_prior, _possible, converges(over_alpha(_posterior)), over_alpha(_posterior) > 0],
     title="The augmented posterior of α",
 )
 def alpha_augmented(proof: Proof) -> None:
-    r"""For any prior $p(\alpha)$ and any possible count $c$, the posterior of $\alpha$ is the marginal of
-    a joint density in $\alpha$ and $\eta$.
+    r"""For any prior $p$ on the positive numbers, and any count $c$ that is possible under it, the posterior
+    of $\alpha$ is the marginal of a joint density in $\alpha$ and $\eta$.
     """
-    proof.note(over_alpha(_posterior) > 0, by=clusters_pmf)
-    scaled = stirling1(n, c) / Gamma(n) * _marginal
-    proof.step(scaled / over_alpha(scaled), by=alpha_likelihood, why="Write the likelihood as an integral.")
-    proof.qed(why=r"The constant is free of $\alpha$, so it cancels.")
+    proof.note(over_alpha(_marginal) > 0, by=alpha_marginal)
+    scaled = _constant * _posterior
+    proof.step(
+        scaled / over_alpha(scaled), why=r"Multiply above and below by a constant that is free of $\alpha$."
+    )
+    proof.qed(
+        by=alpha_marginal, why=r"Write the likelihood as an integral over $\eta$, and take the prior inside."
+    )
+
+
+_gamma_prior = gamma_density(alpha, a, b)
+_this_count = stirling1(n, c) * (alpha**c / AF(alpha, n))
+_other_counts = SumOverPartitions(
+    s, n, indicator(Ne(blocks(s), c)) * (alpha ** blocks(s) * weight(s) / AF(alpha, n))
+)
+
+
+@result("alpha.some_count", _this_count + _other_counts, 1, title="This count or another")
+def some_count(proof: Proof) -> None:
+    """The first term is the chance of $c$ clusters, and the second that of any other number."""
+    proof.step(
+        _likelihood + SumOverPartitions(s, n, indicator(Ne(blocks(s), c)) * crp(s, alpha)),
+        by=[clusters_pmf, ewens_formula],
+        why="Both are sums of the Ewens formula.",
+    )
+    proof.step(SumOverPartitions(s, n, crp(s, alpha)), by=count_law, why="Each partition is in one of them.")
+    proof.qed(by=ewens_normalised, why="The probabilities sum to 1.")
+
+
+_either = over_alpha(_gamma_prior * _this_count) + over_alpha(_gamma_prior * _other_counts)
+
+
+@result("alpha.proper", _either, 1, given=[_possible], title="A Gamma prior gives a proper posterior")
+def proper(proof: Proof) -> None:
+    """Neither integral is negative, so both are finite. The first is the posterior's constant."""
+    proof.step(over_alpha(_gamma_prior * (_this_count + _other_counts)), why="Join the two integrals.")
+    proof.step(over_alpha(_gamma_prior), by=some_count, why="The bracket is 1.")
+    proof.qed(by=[gamma_density, gamma_integral], why="This is the Gamma integral, over its own value.")
+
+
+_gamma_posterior, _gamma_marginal = _gamma_prior * _likelihood, over_eta(augmented(_gamma_prior))
+
+
+@result(
+    "alpha.augmented_gamma",
+    _gamma_posterior / over_alpha(_gamma_posterior),
+    _gamma_marginal / over_alpha(_gamma_marginal),
+    given=[_possible],
+    title="The augmented posterior under a Gamma prior",
+)
+def augmented_gamma(proof: Proof) -> None:
+    """A Gamma prior meets the conditions, whatever its shape and rate."""
+    prior = Lambda(t, gamma_density(t, a, b))
+    proof.note(converges(_either), by=proper)
+    proof.note(over_alpha(_gamma_posterior) > 0, by=clusters_pmf)
+    proof.note(converges(over_alpha(_gamma_posterior)), by=clusters_pmf)
+    proof.qed(by=alpha_augmented.at(p=prior), why="The posterior's constant is positive and finite.")
 
 
 @result(
     "alpha.eta",
     augmented(p(alpha)) / _marginal,
     beta_density(eta, alpha + 1, n),
-    given=[_any_prior],
+    given=[p(alpha) > 0],
     title="The conditional of η",
     code={"dpmath.samplers.alpha.update_log_alpha": adapters.eta_density},
 )

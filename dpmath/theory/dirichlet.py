@@ -235,7 +235,10 @@ merged_parameters = define("dirichlet.merged", merged, title="The parameters, wi
     dirichlet(g, Lambda(i, merged(alphas, r, i)), r),
     given=[ForAll(i, 1, r + 1, alphas[i] > 0), *on_simplex],
     title="Merging cells adds their parameters",
-    assumes="Changing from the last two weights to their sum and the share $t$ has the Jacobian $g_r$.",
+    assumes=[
+        "The two cells are numbered last.",
+        "Changing from their weights to their sum and the share $t$ has the Jacobian $g_r$.",
+    ],
 )
 def dirichlet_aggregation(proof: Proof) -> None:
     r"""The weights $\tilde{g}$ are $g$ with $g_r$ divided into $t\,g_r$ and $(1 - t)\,g_r$. The

@@ -2,31 +2,26 @@
 
 import math
 
-from dpmath.proof import Proof, Recursion, argument, define, result
+from dpmath.proof import Proof, Recursion, define, result
 from dpmath.proof.terms import REAL
 from dpmath.proof.terms.constructors import (
-    Eq,
     Product,
     Sum,
     SumOverPartitions,
     blocks,
-    cases,
     empty,
     factorial,
-    indicator,
     items,
     join,
-    label,
     open_block,
     size,
 )
-from dpmath.proof.terms.definitions import Abbreviation
 from dpmath.proof.terms.functions import AF
 from dpmath.theory import adapters
 from dpmath.theory.axioms import next_item
 from dpmath.theory.rising import rising_step
 from dpmath.theory.stirling import sizes_add_up, weight, weight_join, weight_open
-from dpmath.theory.symbols import alpha, family, i, j, k, n, partition, s
+from dpmath.theory.symbols import alpha, i, j, n, s
 
 seated, tables = items(s), blocks(s)
 joining, opening = size(s, j) / (alpha + seated), alpha / (alpha + seated)
@@ -127,88 +122,3 @@ def ewens_normalised(proof: Proof) -> None:
     )
     more.step(SumOverPartitions(s, n, crp(s, alpha)), by=ewens_consistent, why="Sum out the last seat.")
     more.qed(by=more.hypothesis, why="The claim holds for $n$ customers.")
-
-
-_arrival = family("tau")
-_earlier = indicator((_arrival[i] < _arrival[k]) | (Eq(_arrival[i], _arrival[k]) & (i < k)))
-waiting = Abbreviation(
-    "waiting", (_arrival, s, k), Sum(i, 1, seated, _earlier), tex="e_{#3}(#1, #2)", short="e_k"
-)
-company = Abbreviation(
-    "company",
-    (_arrival, s, k),
-    Sum(i, 1, seated, _earlier * indicator(Eq(label(s, i), label(s, k)))),
-    tex="h_{#3}(#1, #2)",
-    short="h_k",
-)
-earlier_customers = define(
-    "crp.earlier",
-    waiting,
-    title="Customers who came earlier",
-    text=r"Customer $k$ arrives at time $\tau_k$ and finds this many seated. Ties go to the lower number.",
-)
-earlier_companions = define(
-    "crp.companions",
-    company,
-    title="Companions who came earlier",
-    text="Of the customers who came before customer $k$, this many are at the same table.",
-)
-_found = company(_arrival, s, k)
-
-
-@result(
-    "ewens.exchangeable",
-    Product(k, 1, seated, cases(Eq(_found, 0), alpha, _found) / (alpha + waiting(_arrival, s, k))),
-    crp(s, alpha),
-    title="Exchangeability",
-    required="checked",
-)
-def ewens_exchangeable(proof: Proof) -> None:
-    r"""Let the customers arrive at any times $\tau_k$. The chance of the same tables is the same."""
-    proof.step(
-        alpha**tables * weight(s) / AF(alpha, seated),
-        by=argument,
-        why="Renumber the customers by arrival. The product is then the probability of a seating with the "
-        "same table sizes, and the Ewens formula sees only the sizes.",
-    )
-    proof.qed(by=ewens_formula, why="That is the probability in the original order.")
-
-
-multiplicity = Abbreviation(
-    "multiplicity", (s, j), Sum(i, 1, tables, indicator(Eq(size(s, i), j))), tex="m_{#2}(#1)"
-)
-blocks_of_size = define(
-    "partition.profile",
-    multiplicity,
-    title="The profile of a partition",
-    text="The number of blocks of size $j$.",
-)
-_other = partition("t")
-_m = multiplicity(s, j)
-
-
-@result(
-    "ewens.profile",
-    SumOverPartitions(
-        _other, seated, Product(j, 1, seated, indicator(Eq(multiplicity(_other, j), _m))) * crp(_other, alpha)
-    ),
-    factorial(seated) / AF(alpha, seated) * Product(j, 1, seated, alpha**_m / (j**_m * factorial(_m))),
-    title="The probability of a profile",
-    required="checked",
-    code={"dpmath.ewens_profile_probability": lambda f, s, alpha: f(adapters.sizes(s), alpha)},
-)
-def ewens_profile(proof: Proof) -> None:
-    """The total probability of all partitions whose blocks have the same sizes as those of $s$."""
-    ways = factorial(seated) / Product(j, 1, seated, factorial(j) ** _m * factorial(_m))
-    proof.step(
-        ways * crp(s, alpha),
-        by=argument,
-        why="All have one probability. To count them, deal the items into blocks of these sizes, "
-        "and ignore the order within each block and among blocks of one size.",
-    )
-    proof.step(
-        ways * (Product(j, 1, seated, (alpha * factorial(j - 1)) ** _m) / AF(alpha, seated)),
-        by=[ewens_formula, argument],
-        why=r"In the Ewens formula, each block of size $j$ brings a factor $\alpha\,(j-1)!$.",
-    )
-    proof.qed(why="Merge the two products, in which $(j-1)!/j! = 1/j$.")

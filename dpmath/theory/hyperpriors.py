@@ -19,14 +19,14 @@ from dpmath.proof.terms.constructors import (
 from dpmath.theory.axioms import gamma_integral, gaussian_integral, quad
 from dpmath.theory.concentration import gamma_density
 from dpmath.theory.gaussian import normal
-from dpmath.theory.symbols import Lam, beta, c, d, family, i, mu0, vectors
+from dpmath.theory.normal_wishart import normal_wishart
+from dpmath.theory.symbols import Lam, S, beta, c, d, family, i, mu0, nu, vectors
 
 means, precisions = vectors("mu"), family("Lam", r"\Lambda", of=Lam.sort)
 shape, rate = positive("a_beta", r"a_\beta"), positive("b_beta", r"b_\beta")
 _proper = ForAll(i, 1, c, is_positive_definite(precisions[i]))
 
-# Of each cluster's Normal-Wishart density, only this factor holds μ0 or β.
-_likelihood = Product(i, 1, c, normal(means[i], mu0, (beta * precisions[i]).inv))
+_likelihood = Product(i, 1, c, normal_wishart(means[i], precisions[i], mu0, beta, nu, S))
 
 
 def _squares(about: Term) -> Term:
@@ -86,8 +86,8 @@ def mu0_conditional(proof: Proof) -> None:
     kernel = exp(-quad(mu0 - mubar, beta * _total) / 2)
     proof.step(
         product / IntegralOverSpace(mu0, product),
-        by=normal,
-        why="The exponents of the $c$ densities add, and their constants cancel.",
+        by=[normal_wishart, normal],
+        why=r"Only the normal factors hold $\mu_0$. Their exponents add, and all else cancels.",
     )
     proof.step(
         kernel / IntegralOverSpace(mu0, kernel),
@@ -116,7 +116,7 @@ def beta_conditional(proof: Proof) -> None:
     kernel = beta ** (_new_shape - 1) * exp(-_new_rate * beta)
     proof.step(
         kernel / Integral(beta, 0, INFINITY, kernel),
-        by=[gamma_density, normal],
+        by=[gamma_density, normal_wishart, normal],
         why=r"Each cluster brings a factor $\beta^{d/2}$ and a square in the exponent. "
         r"All that is free of $\beta$ cancels.",
     )

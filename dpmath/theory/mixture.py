@@ -29,13 +29,15 @@ from dpmath.proof.terms.constructors import (
 from dpmath.theory.ewens import crp, ewens_formula
 from dpmath.theory.symbols import alpha, family, i, j, k, s
 
+PLACED_LAST = "The item to be placed is numbered last. The items are exchangeable, so any of them may be."
+
 n, c = items(s), blocks(s)
 x, theta = family("x", of=POINT), family("theta", of=POINT)
 y, phi = symbol("y", POINT), symbol("phi", POINT)
 p = symbol("p", function_sort([POINT, POINT], REAL), r"p(#1 \mid #2)")
 G0 = symbol("G0", function_sort([POINT], REAL), "G_0(#1)")
 
-_densities = [Always(y, Always(phi, p(y, phi) > 0)), Always(phi, G0(phi) > 0)]
+densities = [Always(y, Always(phi, p(y, phi) > 0)), Always(phi, G0(phi) > 0)]
 _a_cluster = [j >= 1, j <= c]
 _last = x[n + 1]
 
@@ -100,7 +102,7 @@ _new_exists = converges(_prior_predictive)
     "mixture.joining",
     _joint(join(s, j)),
     _joint(s) / (alpha + n) * (size(s, j) * p(_last, theta[j])),
-    given=[*_densities, *_a_cluster],
+    given=[*densities, *_a_cluster],
     title="The joint density when an item joins a cluster",
 )
 def joining(proof: Proof) -> None:
@@ -123,7 +125,7 @@ def joining(proof: Proof) -> None:
     "mixture.opening",
     _opening,
     _joint(s) / (alpha + n) * (alpha * _prior_predictive),
-    given=[*_densities, _new_exists],
+    given=[*densities, _new_exists],
     title="The joint density when an item opens a cluster",
 )
 def opening(proof: Proof) -> None:
@@ -159,8 +161,9 @@ def _normalise(proof: Proof, common: Term, weight: Term, weights: Term, by: list
     "mixture.assignment",
     _joint(join(s, j)) / _seats,
     size(s, j) * p(_last, theta[j]) / _weights,
-    given=[*_densities, *_a_cluster, _new_exists],
+    given=[*densities, *_a_cluster, _new_exists],
     title="The assignment probability",
+    assumes=PLACED_LAST,
 )
 def assignment(proof: Proof) -> None:
     """The chance that item $n + 1$ is in cluster $j$, given all else. The sizes $n_i$ leave that item out."""
@@ -171,8 +174,9 @@ def assignment(proof: Proof) -> None:
     "mixture.assignment_new",
     _opening / _seats,
     alpha * _prior_predictive / _weights,
-    given=[*_densities, _new_exists],
+    given=[*densities, _new_exists],
     title="The probability of a new cluster",
+    assumes=PLACED_LAST,
 )
 def assignment_new(proof: Proof) -> None:
     r"""A new cluster weighs $\alpha$ times the prior predictive density."""
@@ -225,7 +229,7 @@ collapsed_density = define(
     "mixture.collapsed_joint",
     collapsed,
     title="The mixture model with its parameters integrated out",
-    text="The clusters share no parameter, so each has an integral of its own.",
+    text="Each cluster brings its marginal likelihood.",
 )
 
 
@@ -243,7 +247,7 @@ _all_exist = [
     "mixture.collapsed_joining",
     _collapsed(join(s, j)),
     _collapsed(s) / (alpha + n) * (size(s, j) * _gain(j)),
-    given=[*_densities, *_a_cluster, *_all_exist],
+    given=[*densities, *_a_cluster, *_all_exist],
     title="The collapsed density when an item joins a cluster",
 )
 def collapsed_joining(proof: Proof) -> None:
@@ -260,7 +264,7 @@ def collapsed_joining(proof: Proof) -> None:
     "mixture.collapsed_opening",
     _collapsed(open_block(s)),
     _collapsed(s) / (alpha + n) * (alpha * _prior_predictive),
-    given=[*_densities, _all_exist[0], _new_exists],
+    given=[*densities, _all_exist[0], _new_exists],
     title="The collapsed density when an item opens a cluster",
 )
 def collapsed_opening(proof: Proof) -> None:
@@ -281,8 +285,9 @@ _collapsed_weights = Sum(i, 1, c, size(s, i) * _gain(i)) + alpha * _prior_predic
     "mixture.collapsed",
     _collapsed(join(s, j)) / _collapsed_seats,
     size(s, j) * _gain(j) / _collapsed_weights,
-    given=[*_densities, *_a_cluster, *_all_exist, _new_exists],
+    given=[*densities, *_a_cluster, *_all_exist, _new_exists],
     title="The collapsed assignment probability",
+    assumes=PLACED_LAST,
 )
 def collapsed_assignment(proof: Proof) -> None:
     """With the parameters integrated out, a cluster weighs its size times its predictive density."""
@@ -299,8 +304,9 @@ def collapsed_assignment(proof: Proof) -> None:
     "mixture.collapsed_new",
     _collapsed(open_block(s)) / _collapsed_seats,
     alpha * _prior_predictive / _collapsed_weights,
-    given=[*_densities, *_all_exist, _new_exists],
+    given=[*densities, *_all_exist, _new_exists],
     title="The collapsed probability of a new cluster",
+    assumes=PLACED_LAST,
 )
 def collapsed_new(proof: Proof) -> None:
     """A new cluster weighs the same as it does when the parameters are kept."""
@@ -311,3 +317,42 @@ def collapsed_new(proof: Proof) -> None:
         _collapsed_weights,
         [collapsed_joining, collapsed_opening],
     )
+
+
+def _arriving(proof: Proof, weight: Term, last: Result) -> None:
+    common = _collapsed(s) / (alpha + n)
+    proof.step(
+        common * _collapsed_weights * (weight / _collapsed_weights),
+        by=[collapsed_joining, collapsed_opening],
+        why="Each seat that the item may have come from has one common factor times its weight.",
+    )
+    proof.step(common * weight, why="The sum of the weights cancels.")
+    proof.qed(by=last, why="That is the joint density with the item in its new seat.")
+
+
+@result(
+    "gibbs.stationary",
+    _collapsed_seats * (size(s, j) * _gain(j) / _collapsed_weights),
+    _collapsed(join(s, j)),
+    given=[*densities, *_a_cluster, *_all_exist, _new_exists],
+    title="A Gibbs step leaves the posterior unchanged",
+    assumes=PLACED_LAST,
+)
+def stationary(proof: Proof) -> None:
+    """The item may have come from any seat, and is then sent to cluster $j$. Divided by the density of the
+    data, the left side is the chance of ending there, and the right side is the posterior probability.
+    """
+    _arriving(proof, size(s, j) * _gain(j), collapsed_joining)
+
+
+@result(
+    "gibbs.stationary_new",
+    _collapsed_seats * (alpha * _prior_predictive / _collapsed_weights),
+    _collapsed(open_block(s)),
+    given=[*densities, *_all_exist, _new_exists],
+    title="A Gibbs step leaves the posterior unchanged, for a new cluster",
+    assumes=PLACED_LAST,
+)
+def stationary_new(proof: Proof) -> None:
+    """The same holds for the partitions in which the item ends alone, and there are no others."""
+    _arriving(proof, alpha * _prior_predictive, collapsed_opening)

@@ -2,38 +2,46 @@
 
 import math
 
-from dpmath.proof import Abbreviation, Proof, define, result, split_after
-from dpmath.proof.terms import INTEGER, PI, Term
+from dpmath.proof import Abbreviation, Proof, define, result
+from dpmath.proof.terms import PI
 from dpmath.proof.terms.constructors import (
     Always,
-    ForAll,
     Gamma,
-    Lambda,
     Product,
     Sum,
     cases,
     det,
     exp,
     identity,
+    is_positive_definite,
     positive,
     real,
     sqrt,
 )
-from dpmath.proof.terms.functions import AF, multigamma
+from dpmath.proof.terms.functions import multigamma
 from dpmath.theory import adapters
 from dpmath.theory.axioms import determinant_lemma, quad
 from dpmath.theory.gaussian import normal, outer, sample_mean
-from dpmath.theory.normal_wishart import S_q, evidence, mu_c, posterior_mean, posterior_scale
+from dpmath.theory.normal_wishart import (
+    G0,
+    S_q,
+    evidence,
+    evidence_with,
+    likelihood,
+    mu_c,
+    nw_marginal,
+    nw_normalised,
+    over_parameters,
+    posterior_mean,
+    posterior_scale,
+)
 from dpmath.theory.normal_wishart_predictive import half_step
 from dpmath.theory.symbols import (
     S,
     Sigma,
-    alpha,
     beta,
-    c,
     d,
     family,
-    i,
     k,
     matrix,
     mu,
@@ -45,43 +53,91 @@ from dpmath.theory.symbols import (
     x_new,
 )
 
+_proper = [n >= 0, beta > 0]
+running_mean = Abbreviation(
+    "mu_n",
+    (x, n, mu0, beta),
+    (Sum(k, 1, n, x[k]) + beta * mu0) / (n + beta),
+    tex=r"\mu_{#2}(#1, #3, #4)",
+    short=r"\mu_{#2}",
+    domain=_proper,
+)
+mu_n = running_mean(x, n, mu0, beta)
+running_scale = Abbreviation(
+    "S_n",
+    (x, n, mu0, beta, S),
+    (S.inv + Sum(k, 1, n, outer(x[k] - mu_n)) + beta * outer(mu0 - mu_n)).inv,
+    tex=r"S_{#2}(#1, #3, #4, #5)",
+    short="S_{#2}",
+    domain=[*_proper, is_positive_definite(S)],
+)
+S_n = running_scale(x, n, mu0, beta, S)
+mean_so_far = define(
+    "update.running_mean",
+    running_mean,
+    title="The posterior mean of a cluster that may be empty",
+    text=r"It needs no $\bar{x}$, so it has a value for $n = 0$ too.",
+)
+scale_so_far = define(
+    "update.running_scale",
+    running_scale,
+    title="The posterior scale of a cluster that may be empty",
+    text=r"The scatter is taken about $\mu_n$, and $\mu_0$ counts as $\beta$ points.",
+)
+
+
+@result("update.same_mean", mu_n, cases(n >= 1, mu_c, mu0), title="The running mean is the posterior mean")
+def same_mean(proof: Proof) -> None:
+    """With no points, the posterior is the prior."""
+    some, none = proof.cases(n >= 1)
+    some.qed(by=[running_mean, posterior_mean, sample_mean], why=r"The points add up to $n\bar{x}$.")
+    none.qed(by=running_mean, why=r"The sum is empty, and $\beta$ cancels.")
+
+
+@result("update.same_scale", S_n, cases(n >= 1, S_q, S), title="The running scale is the posterior scale")
+def same_scale(proof: Proof) -> None:
+    """With no points, the posterior is the prior."""
+    some, none = proof.cases(n >= 1)
+    some.qed(by=[running_scale, posterior_scale], why="Multiply out the two matrices that are inverted.")
+    none.qed(by=[running_scale, same_mean], why=r"Only $S^{-1}$ is left.")
+
+
 _last = x[n + 1]
-_mu_after, _S_after = (each.subs({n: n + 1}) for each in (mu_c, S_q))
+_mu_after, _S_after = (each.subs({n: n + 1}) for each in (mu_n, S_n))
 _gain, _loss = (n + beta) / (n + beta + 1), (n + beta + 1) / (n + beta)
-_MEANS = [posterior_mean, sample_mean]
 
 
 @result(
-    "update.mean", _mu_after, mu_c + (_last - mu_c) / (n + beta + 1), title="The mean after one more point"
+    "update.mean", _mu_after, mu_n + (_last - mu_n) / (n + beta + 1), title="The mean after one more point"
 )
 def update_mean(proof: Proof) -> None:
     """The mean moves towards the newcomer by one part in the total weight."""
-    proof.qed(by=_MEANS, why="Both sides are the weighted sum of all the points over $n + \\beta + 1$.")
+    proof.qed(by=running_mean, why="Both sides are the weighted sum of all the points over $n + \\beta + 1$.")
 
 
 @result(
     "update.scale",
     _S_after.inv,
-    S_q.inv + _gain * outer(_last - mu_c),
+    S_n.inv + _gain * outer(_last - mu_n),
     title="The scale after one more point",
 )
 def update_scale(proof: Proof) -> None:
     """A newcomer adds a matrix of rank one, so a cluster never has to be summed up afresh."""
     proof.qed(
-        by=[posterior_scale, *_MEANS],
+        by=[running_scale, running_mean],
         why="Multiply out both sides, in terms of the sums of $x_k$ and of $x_k x_k^\\top$.",
     )
 
 
 @result(
     "update.removal",
-    S_q.inv,
+    S_n.inv,
     _S_after.inv - _loss * outer(_last - _mu_after),
     title="The scale without one point",
 )
 def update_removal(proof: Proof) -> None:
     """The same update backwards, from what the cluster holds while the point is still in it."""
-    proof.step(_S_after.inv - _gain * outer(_last - mu_c), by=update_scale, why="Undo the update.")
+    proof.step(_S_after.inv - _gain * outer(_last - mu_n), by=update_scale, why="Undo the update.")
     proof.qed(by=update_mean, why="The point is nearer to the mean that includes it, by a fixed factor.")
 
 
@@ -136,7 +192,11 @@ def update_factor(proof: Proof) -> None:
 
 
 marginal = Abbreviation(
-    "marginal", (n, x, mu0, beta, nu, S), evidence, tex=r"p(#2_1, \dots, #2_{#1})", domain=[n >= 1]
+    "marginal",
+    (n, x, mu0, beta, nu, S),
+    evidence_with(S_n),
+    tex=r"p(#2_1, \dots, #2_{#1})",
+    domain=[n >= 0],
 )
 marginal_of_first = define(
     "update.marginal",
@@ -144,10 +204,27 @@ marginal_of_first = define(
     title="The marginal likelihood of the first points",
     text="A name for the closed form of the Normal-Wishart marginal likelihood.",
 )
+
+
+@result(
+    "update.same_marginal",
+    over_parameters(likelihood * G0),
+    marginal(n, x, mu0, beta, nu, S),
+    title="The marginal likelihood of a cluster that may be empty",
+)
+def same_marginal(proof: Proof) -> None:
+    """For no points it is 1."""
+    some, none = proof.cases(n >= 1)
+    some.step(evidence, by=nw_marginal, why="This is the Normal-Wishart marginal likelihood.")
+    some.qed(by=[marginal, same_scale], why="Here $S_n = S_q$.")
+    none.step(1, by=nw_normalised, why="The likelihood is an empty product, and the prior has mass 1.")
+    none.qed(by=[marginal, same_scale], why="With $S_0 = S$, every factor is 1.")
+
+
 _with_over_without = marginal(n + 1, x, mu0, beta, nu, S) / marginal(n, x, mu0, beta, nu, S)
 _front = ((n + beta) / ((n + beta + 1) * PI)) ** (d / 2)
 _constant = _front * (Gamma((nu + n + 1) / 2) / Gamma((nu + n + 1 - d) / 2))
-_determinants = det(_S_after) ** ((nu + n + 1) / 2) / det(S_q) ** ((nu + n) / 2)
+_determinants = det(_S_after) ** ((nu + n + 1) / 2) / det(S_n) ** ((nu + n) / 2)
 _by_determinants = _constant * _determinants
 
 
@@ -159,18 +236,18 @@ def update_evidence(proof: Proof) -> None:
     proof.qed(by=half_step.at(nu=nu + n), why="So do all but two of the Gamma functions.")
 
 
-_newcomer = 1 + _gain * quad(_last - mu_c, S_q)
+_newcomer = 1 + _gain * quad(_last - mu_n, S_n)
 _member = 1 - _loss * quad(_last - _mu_after, _S_after)
 
 
-@result("update.grown", det(_S_after), det(S_q) / _newcomer, title="The determinant with a newcomer")
+@result("update.grown", det(_S_after), det(S_n) / _newcomer, title="The determinant with a newcomer")
 def grown_determinant(proof: Proof) -> None:
     """It needs only what the cluster holds now."""
-    proof.step(1 / det(S_q.inv + _gain * outer(_last - mu_c)), by=update_scale, why="Apply the update.")
-    proof.qed(by=update_determinant.at(S=S_q, t=_gain, v=_last - mu_c), why="It has rank one.")
+    proof.step(1 / det(S_n.inv + _gain * outer(_last - mu_n)), by=update_scale, why="Apply the update.")
+    proof.qed(by=update_determinant.at(S=S_n, t=_gain, v=_last - mu_n), why="It has rank one.")
 
 
-@result("update.shrunk", _member, det(_S_after) / det(S_q), title="The determinant without a member")
+@result("update.shrunk", _member, det(_S_after) / det(S_n), title="The determinant without a member")
 def shrunk_determinant(proof: Proof) -> None:
     """It needs only what the cluster holds while the member is still in it."""
     proof.step(
@@ -184,7 +261,7 @@ def shrunk_determinant(proof: Proof) -> None:
 @result(
     "update.predictive",
     _with_over_without,
-    _constant * det(S_q) ** (1 / 2) * _newcomer ** (-(nu + n + 1) / 2),
+    _constant * det(S_n) ** (1 / 2) * _newcomer ** (-(nu + n + 1) / 2),
     title="The predictive density of a newcomer",
 )
 def update_predictive(proof: Proof) -> None:
@@ -197,7 +274,6 @@ def update_predictive(proof: Proof) -> None:
     "update.leave_one_out",
     _with_over_without,
     _constant * det(_S_after) ** (1 / 2) * _member ** ((nu + n) / 2),
-    given=[n >= 1],
     title="The predictive density of a member",
     code={
         "dpmath.samplers.compiled.probes.leave_one_out": lambda f, x, mu0, beta, nu, S: math.exp(
@@ -266,90 +342,3 @@ def change_of_units(proof: Proof) -> None:
     does.
     """
     proof.qed(by=normal, why=r"$A$ cancels from the exponent, and $|A \Sigma A^\top| = |A|^2 |\Sigma|$.")
-
-
-_size = family("n", of=INTEGER)
-_sizes_fit = ForAll(i, 1, c + 1, _size[i] >= 1)
-
-
-def _ewens(sizes: Term, count: Term) -> Term:
-    return alpha**count * Product(i, 1, count, Gamma(sizes[i])) / AF(alpha, Sum(i, 1, count, sizes[i]))
-
-
-apart = Abbreviation(
-    "apart", (_size, c, alpha), _ewens(_size, c + 1), tex=r"P(#1_1, \dots, #1_{#2}, #1_{#2 + 1} \mid #3)"
-)
-merged = Abbreviation(
-    "merged",
-    (_size, c, alpha),
-    _ewens(Lambda(i, cases(i < c, _size[i], _size[c] + _size[c + 1])), c),
-    tex=r"P(#1_1, \dots, #1_{#2} + #1_{#2 + 1} \mid #3)",
-)
-blocks_apart = define(
-    "split.apart", apart, title="The Ewens formula by block sizes", text="For $c + 1$ blocks."
-)
-blocks_merged = define("split.merged", merged, title="The Ewens formula with the last two blocks merged")
-
-
-@result(
-    "split.ratio",
-    apart(_size, c, alpha) / merged(_size, c, alpha),
-    alpha * Gamma(_size[c]) * Gamma(_size[c + 1]) / Gamma(_size[c] + _size[c + 1]),
-    given=[_sizes_fit],
-    title="The prior odds of a split",
-)
-def split_ratio(proof: Proof) -> None:
-    """Each $P$ is the probability of one partition with those block sizes. To get the posterior odds,
-    multiply by the two parts' marginal likelihoods and divide by that of their union.
-    """
-    proof.qed(
-        by=[apart, merged, split_after(c - 1)],
-        why="The other blocks' factors cancel, and so does the rising factorial.",
-    )
-
-
-r, low, high, margin = real("r"), real("l"), real("h"), real("M")
-least = Abbreviation("min", (t, w), cases(t <= w, t, w), tex=r"\min(#1, #2)")
-acceptance = Abbreviation(
-    "A",
-    (r, low, high, margin),
-    least(least(0, margin + low), least(r, r + margin - high)),
-    tex="A(#1, #2, #3, #4)",
-)
-smaller = define("min.definition", least, title="The smaller of two numbers")
-log_acceptance = define(
-    "split.acceptance",
-    acceptance,
-    title="The log probability of accepting a move",
-    text="$r$ is the log Metropolis–Hastings ratio, and $l$ and $h$ are its lowest and highest "
-    "values while the proposal was built. With a large margin $M$ this is the usual $\\min(0, r)$.",
-    code={
-        "dpmath.samplers.compiled.split_merge.log_acceptance": lambda f, **v: f(*(v[name] for name in "rlhM"))
-    },
-)
-
-
-@result("min.shift", least(t + z, w + z), least(t, w) + z, title="Shifting a minimum")
-def least_shifts(proof: Proof) -> None:
-    """Adding to both numbers adds to the smaller."""
-    proof.qed(by=least, why="The same one is the smaller on both sides.")
-
-
-@result(
-    "split.balance",
-    acceptance(r, low, high, margin) - acceptance(-r, -high, -low, margin),
-    r,
-    title="Giving up early keeps detailed balance",
-    assumes="The reverse move passes through the same partial proposals, so that it has $-r$, $-h$ and $-l$ "
-    "in place of $r$, $l$ and $h$, and it has the same margin.",
-)
-def split_balance(proof: Proof) -> None:
-    """A move and its reverse are accepted in the ratio $e^r$, although a hopeless proposal is dropped half
-    built.
-    """
-    proof.step(
-        acceptance(r, low, high, margin) - (least(least(r, r + margin - high), least(0, margin + low)) - r),
-        by=[acceptance, least_shifts.at(t=least(r, r + margin - high), w=least(0, margin + low), z=-r)],
-        why="The four numbers of the second minimum are those of the first, less $r$.",
-    )
-    proof.qed(by=least, why="Their order does not matter.")

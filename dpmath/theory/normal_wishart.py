@@ -131,15 +131,22 @@ def complete_square(proof: Proof) -> None:
 
 
 likelihood = Product(k, 1, n, normal(x[k], mu, Lam.inv))
-evidence = (
-    PI ** (-n * d / 2)
-    * (beta / (n + beta)) ** (d / 2)
-    * (
-        det(S_q) ** ((nu + n) / 2)
-        * multigamma((nu + n) / 2, d)
-        / (det(S) ** (nu / 2) * multigamma(nu / 2, d))
+
+
+def evidence_with(scale: Term) -> Term:
+    """The marginal likelihood of n points, in terms of their posterior scale matrix."""
+    return (
+        PI ** (-n * d / 2)
+        * (beta / (n + beta)) ** (d / 2)
+        * (
+            det(scale) ** ((nu + n) / 2)
+            * multigamma((nu + n) / 2, d)
+            / (det(S) ** (nu / 2) * multigamma(nu / 2, d))
+        )
     )
-)
+
+
+evidence = evidence_with(S_q)
 posterior = normal(mu, mu_c, ((n + beta) * Lam).inv) * wishart(Lam, nu + n, S_q)
 
 _squares = Sum(k, 1, n, quad(x[k] - mu, Lam)) + beta * quad(mu - mu0, Lam) + tr(S.inv * Lam)

@@ -20,9 +20,16 @@ together = indicator(Eq(label(s, 1), label(s, 2)))
 chance = SumOverPartitions(s, n, together * crp(s, alpha))
 
 
-@result("ewens.pair", chance, 1 / (1 + alpha), given=[n >= 2], title="The chance of sharing a table")
+@result(
+    "ewens.pair",
+    chance,
+    1 / (1 + alpha),
+    given=[n >= 2],
+    title="The chance of sharing a table",
+    assumes="The two are numbered 1 and 2. The customers are exchangeable, so any two may be.",
+)
 def ewens_pair(proof: Proof) -> None:
-    """It does not depend on how many others come. By exchangeability it holds for any two customers."""
+    """It does not depend on how many others come."""
     two, more = proof.induction(n, start=2)
     two.step(crp(join(open_block(empty), 1), alpha), by=[next_item, next_item], why="One seating counts.")
     two.qed(by=[crp, crp, crp], why="Apply the seating rule to both customers.")

@@ -111,6 +111,8 @@ def likelihood_by_cell(proof: Proof) -> None:
     dirichlet(g, _updated, r),
     given=[*_base_measure, _drawn, *on_simplex],
     title="The posterior process",
+    assumes="A random measure is known by its weights on finitely many cells. Given the measure, "
+    "the draws are independent.",
 )
 def dp_posterior(proof: Proof) -> None:
     r"""On any $r$ cells, with $g_i = G(A_i)$, the posterior is that of a Dirichlet process with concentration

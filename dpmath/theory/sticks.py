@@ -1,11 +1,22 @@
 """Stick-breaking."""
 
-from dpmath.proof import Abbreviation, Proof, cited, define, result
+from dpmath.proof import Abbreviation, Proof, cited, define, result, single_out
 from dpmath.proof.terms import Term
-from dpmath.proof.terms.constructors import Gamma, Integral, Product, Sum, integer
+from dpmath.proof.terms.constructors import (
+    Eq,
+    ForAll,
+    Gamma,
+    Integral,
+    Lambda,
+    Product,
+    Sum,
+    cases,
+    converges,
+    integer,
+)
 from dpmath.proof.terms.functions import Beta
 from dpmath.theory.dirichlet import beta_density, beta_moments
-from dpmath.theory.symbols import alpha, family, i, t
+from dpmath.theory.symbols import alpha, family, i, j, t
 
 k, K = integer("k", at_least=1), integer("K", at_least=0)
 v = family("v")
@@ -75,28 +86,81 @@ def fraction_kept(proof: Proof) -> None:
     proof.qed(by=Beta, why=r"Use $\Gamma(z + 1) = z\,\Gamma(z)$ twice.")
 
 
-@result(
-    "stick.tail",
-    Product(i, 1, K, over_fraction(1 - t)),
-    (alpha / (1 + alpha)) ** K,
-    title="The mean mass left",
+mean_fraction = Abbreviation(
+    "v_bar", (alpha,), over_fraction(t), tex=r"\bar{v}(#1)", short=r"\bar{v}", domain=[alpha > 0]
 )
-def stick_tail(proof: Proof) -> None:
-    """The breaks are independent, so the mean of what $K$ of them leave is the product of their means."""
-    proof.qed(by=fraction_kept, why="Each break keeps the same fraction on average.")
+average_break = define("stick.average", mean_fraction, title="The mean of one fraction")
+_average = mean_fraction(alpha)
+_all_average = Lambda(i, _average)
+_INDEPENDENT = "The breaks are independent, so a mean over all of them can be taken one break at a time."
+
+
+def _with_break(fraction: Term) -> Term:
+    return Lambda(i, cases(Eq(i, j), fraction, v[i]))
+
+
+@result(
+    "stick.one_break",
+    over_fraction(piece(_with_break(t), k)),
+    piece(_with_break(_average), k),
+    given=[j >= 1, j <= k, ForAll(i, 1, k, (v[i] > 0) & (v[i] < 1))],
+    title="Averaging a piece over one break",
+)
+def one_break(proof: Proof) -> None:
+    r"""Whatever the other fractions are, averaging $\pi_k$ over $v_j$ puts $\bar{v}$ in its place."""
+    earlier, own = proof.cases(j < k)
+    earlier.note(converges(over_fraction(1 - t)), by=fraction_kept)
+    own.note(converges(over_fraction(t)), by=fraction_taken)
+    others = v[k] * Product(i, 1, k - 1, 1 - v[i], skip=j)
+    earlier.step(others * over_fraction(1 - t), by=[piece, single_out(j)], why="One factor holds $t$.")
+    earlier.step(
+        others * (1 - _average),
+        by=[fraction_kept, mean_fraction, fraction_taken],
+        why="What is not taken is kept.",
+    )
+    earlier.qed(by=[piece, single_out(j)], why="Put that factor back among the others.")
+    own.step(
+        over_fraction(t) * Product(i, 1, k - 1, 1 - v[i]), by=piece, why="Only the first factor holds $t$."
+    )
+    own.qed(by=[piece, mean_fraction], why=r"Its mean is $\bar{v}$.")
 
 
 @result(
     "stick.mean",
-    over_fraction(t) * Product(i, 1, k - 1, over_fraction(1 - t)),
+    piece(_all_average, k),
     alpha ** (k - 1) / (1 + alpha) ** k,
     title="The mean of a piece",
+    assumes=_INDEPENDENT,
 )
 def stick_mean(proof: Proof) -> None:
-    r"""The breaks are independent, so the mean of $\pi_k$ is the product of its factors' means."""
+    r"""The left side is $\pi_k$ with $\bar{v}$ for every fraction $v_i$. That is what averaging over each
+    break in turn leaves, so it is the mean of $\pi_k$.
+    """
+    proof.step(
+        piece(Lambda(i, 1 / (1 + alpha)), k),
+        by=[mean_fraction, fraction_taken],
+        why="Put in the mean fraction.",
+    )
     proof.step(
         1 / (1 + alpha) * (alpha / (1 + alpha)) ** (k - 1),
-        by=[fraction_taken, stick_tail],
+        by=piece,
         why="Break $k$ takes its share of what $k - 1$ breaks have left.",
     )
     proof.qed(why="Collect the powers.")
+
+
+@result(
+    "stick.tail",
+    1 - Sum(k, 1, K, piece(_all_average, k)),
+    (alpha / (1 + alpha)) ** K,
+    title="The mean mass left",
+    assumes=_INDEPENDENT,
+)
+def stick_tail(proof: Proof) -> None:
+    """The left side is the whole stick, less the means of the first $K$ pieces."""
+    proof.step(
+        1 - Sum(k, 1, K, piece(Lambda(i, 1 / (1 + alpha)), k)),
+        by=[mean_fraction, fraction_taken],
+        why="Put in the mean fraction.",
+    )
+    proof.qed(by=stick_remainder, why="Each break keeps the same fraction of what is left.")

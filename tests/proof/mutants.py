@@ -11,10 +11,14 @@ from dataclasses import dataclass, replace
 import dpmath as dp
 from dpmath.proof import Proof
 from dpmath.proof.evaluator import THOROUGH
+from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.terms import INTEGER, Binder, Number, Symbol
 from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verification import opinion_on
+
+# The rules can search for minutes before they reject a wrong inequality between sums of logarithms.
+MOST_WORK = 30_000
 
 
 def slips(term):
@@ -68,8 +72,12 @@ class Mutant:
         return not any(gap.step or not self.step_only for gap in proof.gaps())
 
     def fate(self):
-        if not self.is_accepted():
-            return "rejected"
+        try:
+            with budget(MOST_WORK):
+                if not self.is_accepted():
+                    return "rejected"
+        except OutOfWork:
+            return "given up"
         outcome = opinion_on(self.claim, THOROUGH).outcome
         return {"differ": "survived", "agree": "still true", "unevaluated": "not evaluated"}[outcome]
 

@@ -10,8 +10,6 @@ from dpmath.proof.terms import Apply
 from dpmath.proof.verdict import CheckerBug
 from dpmath.theory.ewens import crp, ewens_formula
 
-ONLY_CHECKED = {"bell.dobinski", "bell.egf", "ewens.exchangeable", "ewens.profile"}
-
 
 @pytest.mark.xdist_group("results")
 @pytest.mark.parametrize("id", dp.results)
@@ -20,8 +18,8 @@ def test_result_has_its_required_status(id):
     assert verdict.meets(dp.results[id].required), repr(verdict)
 
 
-def test_few_results_may_fall_short_of_proved():
-    assert {id for id, each in dp.results.items() if each.required == "checked"} == ONLY_CHECKED
+def test_no_result_may_fall_short_of_proved():
+    assert {each.required for each in dp.results.values() if each.kind == "result"} == {"proved"}
 
 
 def test_the_axioms_are_these():

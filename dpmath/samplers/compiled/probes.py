@@ -23,6 +23,8 @@ def built(X: ArrayLike, labels: ArrayLike, base: BaseMeasure, prior: float | Par
 
 
 def leave_one_out(X: ArrayLike, base: BaseMeasure) -> Floats:
-    """Return log p(x_k | the other rows) for each of two or more rows, from the cluster of them all."""
+    """Return log p(x_k | the other rows) for each row, from the cluster of them all."""
     n = len(base.as_rows(X))
-    return log_seating_weights(built(X, np.zeros(n, int), base, 1.0))[:, 1] - math.log(n - 1)
+    weights = log_seating_weights(built(X, np.zeros(n, int), base, 1.0))
+    # An only member leaves an empty cluster, which the sweep offers as the new one.
+    return weights[:, 1] - math.log(n - 1) if n > 1 else weights[:, 0]
