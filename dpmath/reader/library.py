@@ -10,6 +10,8 @@ from dpmath.proof.tactics.search import Search
 from dpmath.proof.terms.expectations import is_labelled
 from dpmath.theory import results, rising
 
+_KNOWN_TO_TACTICS = ("finite_sums", "series", "poisson", "binomial", "multinomial")
+
 
 @cache
 def search() -> Search:
@@ -32,4 +34,5 @@ def _facts() -> list[Fact]:
     heads = ("sum", "product", "integral", "det", "apply")
     useful = [each for each in equations if each.equations[0].lhs.op in heads and each.required != "checked"]
     useful = [each for each in useful if not is_labelled(each.equations[0].lhs)]  # the tactics know these
+    useful = [each for each in useful if not each.module.endswith(_KNOWN_TO_TACTICS)]
     return [replace(rising.next_row.at(), suggest=suggestions.binomial_row), *(each.at() for each in useful)]
