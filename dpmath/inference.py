@@ -13,6 +13,7 @@ from .models import BaseMeasure, GammaPrior, PartitionPrior
 from .models.protocol import Seed
 from .posterior import Posterior
 from .samplers.compiled import sample_chains
+from .samplers.compiled.progress import Progress
 from .tables import read_as_given, read_table
 from .tables.prior import ALPHA_PRIOR, default_base
 
@@ -69,7 +70,7 @@ def sample_posterior(
     moves : {"both", "gibbs", "split-merge"}
         Either move alone has the same posterior, but explores it more slowly.
     progress : bool
-        Whether a long run shows a progress bar.
+        Whether a fit that lasts a second or more shows how far it has come.
 
     Returns
     -------
@@ -95,37 +96,43 @@ def sample_posterior(
     array([4.3, 2. ])
     """
     cluster_width = arguments.positive("cluster_width", cluster_width)
-    if base is None:
-        table = read_table(X, columns)
-        base = default_base(table, cluster_width)
-    elif columns or cluster_width != 1:
-        raise ValueError(
-            "columns and cluster_width adjust the default prior. With a base of your own, X is modelled "
-            "exactly as given: leave out either base or those arguments."
-        )
-    else:
-        table = read_as_given(X)
+    with Progress(progress) as shown:
+        shown.stage("Reading the table")
+        if base is None:
+            table = read_table(X, columns)
+            base = default_base(table, cluster_width)
+        elif columns or cluster_width != 1:
+            raise ValueError(
+                "columns and cluster_width adjust the default prior. With a base of your own, X is modelled "
+                "exactly as given: leave out either base or those arguments."
+            )
+        else:
+            table = read_as_given(X)
 
-    if table.rows is not None and np.shape(init)[-1:] == table.rows.shape:
-        init = np.asarray(init)[..., np.unique(table.rows, return_index=True)[1]]
-    usual_draws, usual_warmup = default_lengths(*table.data.shape)
-    post = sample_chains(
-        table.data,
-        base,
-        ALPHA_PRIOR if alpha is None and prior is None else alpha,
-        prior=prior,
-        draws=usual_draws if draws is None else draws,
-        warmup=usual_warmup if warmup is None else warmup,
-        chains=chains,
-        n_jobs=n_jobs,
-        rng=rng,
-        init=init,
-        moves=moves,
-        progress=progress,
-    )
-    copies = {} if table.rows is None else _with_copies(post, table.rows)
-    observed = table.observed if table.observed is None or table.rows is None else table.observed[table.rows]
-    post = replace(post, schema=table.schema, observed=observed, **copies)
+        if table.rows is not None and np.shape(init)[-1:] == table.rows.shape:
+            init = np.asarray(init)[..., np.unique(table.rows, return_index=True)[1]]
+        usual_draws, usual_warmup = default_lengths(*table.data.shape)
+        post = sample_chains(
+            table.data,
+            base,
+            ALPHA_PRIOR if alpha is None and prior is None else alpha,
+            prior=prior,
+            draws=usual_draws if draws is None else draws,
+            warmup=usual_warmup if warmup is None else warmup,
+            chains=chains,
+            n_jobs=n_jobs,
+            rng=rng,
+            init=init,
+            moves=moves,
+            progress=shown,
+        )
+        copies = {} if table.rows is None else _with_copies(post, table.rows)
+        observed = (
+            table.observed if table.observed is None or table.rows is None else table.observed[table.rows]
+        )
+        post = replace(post, schema=table.schema, observed=observed, **copies)
+        shown.stage("Comparing the chains")
+        post.convergence()
     post.warn_unless_converged()
     return post
 
@@ -145,9 +152,11 @@ def _with_copies(post: Posterior, rows: np.ndarray) -> dict[str, Any]:
     """The fields of `post` that change when each copied row rejoins its original."""
     # Thin by as much as the rows multiply, so that the labels stay within the sampler's budget.
     thin = max(1, min(len(rows) // len(post.data), len(post.kept) // 25))
+    places = post._rows.places
     return {
         "data": post.data[rows],
         "labels": post.labels[:, ::thin][:, :, rows],
         "kept": post.kept[::thin],
         "best_labels": post.best_labels[rows],
+        "fills": None if places is None else post.fills[:, ::thin][:, :, places[rows][places[rows] >= 0]],
     }

@@ -100,6 +100,9 @@ class AdditiveFamily(Family, ABC):
     def marginal(self, columns: np.ndarray) -> Any:
         return self._with(lambda value: value[columns]) if self.width == 1 else super().marginal(columns)
 
+    def has_independent_columns(self) -> bool:
+        return self.width == 1
+
     def _variables(self, X: ArrayLike) -> Floats:
         """The data as (row, copy), behind an axis of the variable's own columns if it has several."""
         rows = self.as_rows(X)
@@ -164,7 +167,22 @@ class AdditiveFamily(Family, ABC):
             theta = chosen.draw_theta(rng)
             return lambda points: chosen.log_density(self._variables(points), theta).sum(axis=-1)
 
-        return Batch(lambda points: each._log_marginals(1, *self._statistics(points)).sum(axis=-1), sample)
+        def simulate(which: np.ndarray, rng: np.random.Generator) -> Floats:
+            chosen = each._with(lambda value: value[which, 0])
+            x = np.array(chosen.draw_x(chosen.draw_theta(rng), rng), dtype=float, ndmin=3)
+            return np.moveaxis(x, 0, 2).reshape(len(which), -1)
+
+        def left_out(which: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
+            own = self._statistics(rows)
+            others = self.updated(sizes[which, None] - 1, *(sums[:, which, 0] - own))
+            return self._with(lambda v: v + zeros[which, 0], **others)._log_marginals(1, *own).sum(axis=-1)
+
+        return Batch(
+            lambda points: each._log_marginals(1, *self._statistics(points)).sum(axis=-1),
+            sample,
+            simulate,
+            left_out,
+        )
 
     def kernels(self, X: Floats) -> list[Kernels]:
         """A state is the log marginal, the sums, room for the sums as they would be, and the parameters."""

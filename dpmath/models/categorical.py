@@ -144,7 +144,10 @@ class Categorical(Family):
         return [Domain(0, levels - 1, whole=True, codes=True) for levels in self.levels]
 
     def marginal(self, columns: np.ndarray) -> Self:
-        return type(self)([self.concentrations[j] for j in columns])
+        return type(self)([self._cells[self._starts[j] :][: self._sizes[j]] for j in columns])
+
+    def has_independent_columns(self) -> bool:
+        return True
 
     def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
         cluster, tables = np.repeat(np.arange(len(sizes)), sizes), []
@@ -156,9 +159,22 @@ class Categorical(Family):
             logs = [np.log(table) - np.log(table.sum(axis=1, keepdims=True)) for table in tables]
             return lambda points: sum(log[:, points[:, j].astype(np.intp)] for j, log in enumerate(logs))
 
+        def simulate(k: np.ndarray, rng: np.random.Generator) -> Floats:
+            totals = (table.cumsum(axis=1)[k] for table in tables)
+            return np.transpose(
+                [(t < t[:, -1:] * rng.random((len(k), 1))).sum(axis=1, dtype=float) for t in totals]
+            )
+
+        def left_out(k: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
+            pairs = zip(tables, rows.T.astype(np.intp), strict=True)
+            return sum(np.log((t[k, codes] - 1).clip(tiny) / (t.sum(axis=1)[k] - 1)) for t, codes in pairs)
+
         tiny = np.finfo(float).tiny
         return Batch(
-            normalised(tables), lambda k, rng: normalised([rng.gamma(t[k]).clip(tiny) for t in tables])
+            normalised(tables),
+            lambda k, rng: normalised([rng.gamma(t[k]).clip(tiny) for t in tables]),
+            simulate,
+            left_out,
         )
 
     def kernels(self, X: Floats) -> list[Kernels]:

@@ -1,7 +1,7 @@
 """What a family gives beyond `BaseMeasure`, so that the compiled sampler and the summaries can use it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -43,6 +43,47 @@ class Batch(NamedTuple):
     log_predictive: LogDensities
     # Draws one θ for each of the clusters with these numbers, and returns their log likelihoods.
     sample: Callable[[np.ndarray, np.random.Generator], LogDensities]
+    # Draws one row from the predictive of each of the clusters with these numbers.
+    simulate: Callable[[np.ndarray, np.random.Generator], Floats]
+    # From clusters, a row of each, and which of its cells count: log p(those | the cluster's other rows).
+    left_out: Callable[[np.ndarray, Floats, np.ndarray], Floats]
+    # The log predictive of points that lack some columns, if the family is Gaussian.
+    log_partial: LogDensities | None = None
+
+    @staticmethod
+    def product(batches: Sequence["Batch"], columns: Sequence[Any]) -> "Batch":
+        """Multiply batches, each of which models the columns beside it."""
+        pairs = list(zip(batches, columns, strict=True))
+
+        def total(terms: list[LogDensities]) -> LogDensities:
+            return lambda x: sum(term(x[:, own]) for term, own in zip(terms, columns, strict=True))
+
+        def simulate(which: np.ndarray, rng: np.random.Generator) -> Floats:
+            order = np.argsort(np.r_[tuple(columns)])
+            return np.hstack([batch.simulate(which, rng) for batch in batches])[:, order]
+
+        def left_out(which: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
+            return np.sum([batch.left_out(which, rows[:, own], seen[:, own]) for batch, own in pairs], axis=0)
+
+        return Batch(
+            total([batch.log_predictive for batch in batches]),
+            lambda which, rng: total([batch.sample(which, rng) for batch in batches]),
+            simulate,
+            left_out,
+        )
+
+
+class Ellipsoid(NamedTuple):
+    """What the sampler needs to impute for a Gaussian family, whose kernels read (X − origin) @ axes.
+
+    ``standardise(factor, state, size, x, anchored, z)`` writes the z, affine in x, in which a newcomer's
+    predictive is ∝ (1 + |z|²)^−power, and returns the power: infinite for exp(−|z|²/2). With ``anchored`` 0
+    in place of 1, x is a step and not a point.
+    """
+
+    origin: Floats
+    axes: Floats
+    standardise: Callable[..., float]
 
 
 class Domain(NamedTuple):
@@ -61,7 +102,9 @@ class Family(Immutable):
         super().__init_subclass__()
         # A subclass with formulas of its own must not inherit the quick forms of its parent's.
         if vars(cls).keys() & {"posterior", "log_predictive", "log_marginal"}:
-            for name in {"kernels", "posteriors", "marginal"} - vars(cls).keys():
+            for name in {"kernels", "posteriors", "marginal", "ellipsoid", "has_independent_columns"} - vars(
+                cls
+            ).keys():
                 setattr(cls, name, getattr(Family, name))
 
     def as_rows(self: Any, X: ArrayLike) -> Floats:
@@ -82,15 +125,33 @@ class Family(Immutable):
             f"A {type(self).__name__} has no method marginal(columns), so ask for all its columns."
         )
 
+    def has_independent_columns(self) -> bool:
+        """Return whether `marginal` gives the factors of a product, so that any column can be left out."""
+        return False
+
+    def ellipsoid(self) -> Ellipsoid | None:
+        """Return how to impute some of the columns given the others, if the family can."""
+        return None
+
     def posteriors(self: Any, rows: Floats, sizes: np.ndarray) -> Batch:
         """Return the posteriors of clusters whose rows lie end to end. An empty cluster has the prior."""
-        each = [self.posterior(cluster) for cluster in np.split(rows, sizes.cumsum()[:-1])]
+        clusters = np.split(rows, sizes.cumsum()[:-1])
+        each = [self.posterior(cluster) for cluster in clusters]
 
         def sample(which: np.ndarray, rng: np.random.Generator) -> LogDensities:
             drawn = [(each[k], each[k].sample(rng)) for k in which]
             return lambda points: np.array([one.log_likelihood(points, theta) for one, theta in drawn])
 
-        return Batch(lambda points: np.array([one.log_predictive(points) for one in each]), sample)
+        def without(k: int, row: Floats) -> float:
+            others = np.delete(clusters[k], (clusters[k] == row).all(axis=1).argmax(), axis=0)
+            return self.posterior(others).log_predictive(row[None])[0]
+
+        return Batch(
+            lambda points: np.array([one.log_predictive(points) for one in each]),
+            sample,
+            lambda which, rng: np.vstack([each[k].simulate(each[k].sample(rng), 1, rng) for k in which]),
+            lambda which, rows, seen: np.array(list(map(without, which, rows))),
+        )
 
     def kernels(self, X: Floats) -> list[Kernels]:
         """Return validated rows as the compiled sampler reads them."""

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 from ..arguments import random_generator
 from ..jit import Lanes, where
 from . import triangular
-from .family import LEAST_SHRINKAGE, Batch, Family, Kernels, LogDensities, cluster_sums
+from .family import LEAST_SHRINKAGE, Batch, Ellipsoid, Family, Kernels, LogDensities, cluster_sums
 from .gaussian import Gaussian, gaussians
 from .immutable import read_only
 from .protocol import Floats, Seed
+from .students import Students
 from .validation import as_positive_definite, as_vector
 
 
@@ -119,10 +120,26 @@ class NormalKnownCovariance(Family):
         def normals(means: Floats, sds: Floats) -> LogDensities:
             return gaussians(self.mu0, axes / sds[:, :, None], means / sds, log_det - np.log(sds).sum(axis=1))
 
+        def students(variances: Floats) -> Students:
+            back = self._axes @ self.cov
+            roots = np.linalg.qr(np.sqrt(1 + variances)[:, :, None] * back, mode="r").swapaxes(1, 2)
+            return Students(self.mu0 + means @ back, roots)
+
+        def left_out(k: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
+            others = students(wider := 1 / (self._precisions + (sizes[:, None] - 1).clip(0)))
+            deviations = (self._standardised(rows) - means[k]) * (1 + wider[k]) @ self._axes @ self.cov
+            return others.at(k, *others.measure(k, np.where(seen, deviations, np.nan)))
+
         return Batch(
             normals(means, np.sqrt(1 + variances)),
             lambda k, rng: normals(rng.normal(means[k], np.sqrt(variances[k])), np.ones_like(means[k])),
+            lambda k, rng: students(variances).simulate(k, rng),
+            left_out,
+            lambda points: students(variances).log_density(points),
         )
+
+    def ellipsoid(self) -> Ellipsoid:
+        return Ellipsoid(self.mu0, self._axes.T, _standardise)
 
     def kernels(self, X: Floats) -> list[Kernels]:
         """A state is the sum of squared residuals, the posterior mean of μ, and the prior's precisions."""
@@ -138,6 +155,13 @@ def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members
         c = where(members, precision / (prior[i] + (size - 1)), precision / (precision + 1))
         distance += c * delta * delta
     return -0.5 * distance
+
+
+def _standardise(factor: Any, state: Floats, size: int, x: Floats, anchored: float, z: Floats) -> float:
+    mean, prior = state[1:], state[1 + factor.dim :]
+    for i in range(factor.dim):
+        z[i] = (x[i] - anchored * mean[i]) / math.sqrt(1 + 1 / (prior[i] + size))
+    return math.inf
 
 
 def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:

@@ -11,11 +11,12 @@ from scipy.special import gammaln
 from ..arguments import positive, random_generator
 from ..jit import Lanes, where
 from . import triangular
-from .family import LEAST_SHRINKAGE, Batch, Family, Kernels, LogDensities, cluster_sums
+from .family import LEAST_SHRINKAGE, Batch, Ellipsoid, Family, Kernels, LogDensities, cluster_sums
 from .gamma_prior import log_gamma_variate
 from .gaussian import Gaussian, distances, gaussians
 from .immutable import read_only
 from .protocol import Floats, Seed
+from .students import Students
 from .validation import as_positive_definite, as_vector
 
 # Keeps a drawn factor invertible. Its determinant is carried separately, and is not rounded up.
@@ -230,7 +231,29 @@ class NormalWishart(Family):
             )
             return gaussians(self.mu0, bartlett @ maps[k], drawn, log_dets[k] + np.log(chis).sum(axis=1))
 
-        return Batch(log_predictive, sample)
+        def students(fewer: int = 0) -> Students:
+            """The predictives. With one row fewer, all but the downdate of S_q⁻¹ and of the mean."""
+            worth, freedom = (beta - fewer).clip(self.beta), (nu - fewer).clip(self.nu) - (d - 1)
+            roots = lower * np.sqrt((worth + 1) / (worth * freedom))[:, :, None]
+            return Students(self.mu0 + means, roots, freedom[:, 0])
+
+        def left_out(k: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
+            others, c = students(1), beta[k, 0] / (self.beta + (sizes[k] - 1))
+            deviations = np.where(seen, c[:, None] * (rows - others.means[k]), np.nan)
+            squares, log_dets, counts = others.measure(k, deviations)
+            kept = np.maximum(1 - squares / (self.nu + (sizes[k] - d)), np.finfo(float).eps)
+            return others.at(k, squares / kept, log_dets - np.log(kept) / 2, counts)
+
+        return Batch(
+            log_predictive,
+            sample,
+            lambda k, rng: students().simulate(k, rng),
+            left_out,
+            lambda points: students().log_density(points),
+        )
+
+    def ellipsoid(self) -> Ellipsoid:
+        return Ellipsoid(self.mu0, self._S_factor, _standardise)
 
     def kernels(self, X: Floats) -> list[Kernels]:
         """In units where μ0 = 0 and S = I, and with S_q = Σ w_i u_i u_iᵀ for unit lower triangular rows u_i.
@@ -259,6 +282,17 @@ def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members
     c = where(members, -beta / (state[0] + (size - 1)), beta / (beta + 1))
     power = where(members, (nu - 1) / 2, -(nu + 1) / 2)
     return power * math.log(max(1.0 + c * distance, 1e-300)) - state[2] / 2
+
+
+def _standardise(factor: Any, state: Floats, size: int, x: Floats, anchored: float, z: Floats) -> float:
+    d, beta = factor.dim, state[0] + size
+    mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
+    for i in range(d):
+        total = x[i] - anchored * mean[i]
+        for j in range(i):
+            total += lower[j] * (x[j] - anchored * mean[j])
+        lower, z[i] = lower[i:], total * math.sqrt(weight[i] * beta / (beta + 1))
+    return (state[1] + size + 1) / 2
 
 
 def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:

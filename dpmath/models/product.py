@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import random_generator
-from .family import Batch, Domain, Family, Kernels, LogDensities, marginal, provided
+from .family import Batch, Domain, Family, Kernels, marginal, provided
 from .protocol import BaseMeasure, Floats, Seed, require_members
 from .validation import as_rows
 
@@ -112,14 +112,7 @@ class ProductMeasure(Family):
 
     def posteriors(self, rows: Floats, sizes: np.ndarray) -> Batch:
         parts = [provided(factor, "posteriors")(rows[:, own], sizes) for factor, own in factors_of(self)]
-
-        def product(terms: list[LogDensities]) -> LogDensities:
-            return lambda x: sum(term(x[:, own]) for term, own in zip(terms, self.columns, strict=True))
-
-        return Batch(
-            product([p.log_predictive for p in parts]),
-            lambda k, rng: product([p.sample(k, rng) for p in parts]),
-        )
+        return Batch.product(parts, self.columns)
 
     def kernels(self, X: Floats) -> list[Kernels]:
         return [part for factor, own in factors_of(self) for part in provided(factor, "kernels")(X[:, own])]

@@ -16,7 +16,7 @@ MAX_VALUES_DRAWN = 500_000_000
 
 def as_floats(name: str, value: ArrayLike) -> Floats:
     """Return an array of finite floats, without copying one that already is."""
-    array = value if type(value) is np.ndarray and value.dtype == np.float64 else _convert(name, value)
+    array = as_floats_with_gaps(name, value)
     if np.count_nonzero(np.isfinite(array)) < array.size:
         index = np.argwhere(~np.isfinite(array))[0].tolist()
         place = f"{name}{index}" if index else name
@@ -24,7 +24,10 @@ def as_floats(name: str, value: ArrayLike) -> Floats:
     return array
 
 
-def _convert(name: str, value: ArrayLike) -> Floats:
+def as_floats_with_gaps(name: str, value: ArrayLike) -> Floats:
+    """Return an array of floats, with NaN for what is missing or masked."""
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return value
     try:
         array = np.asarray(value)
         if array.dtype.kind not in "biufO":

@@ -13,6 +13,7 @@ import numpy as np
 
 from dpmath.posterior import density, partition
 from dpmath.posterior.labels import evenly, some_rows
+from dpmath.posterior.rows import Rows
 
 # Chains may differ by a floor, below which no reader would care, plus a share of the posterior's own spread.
 PARTITION_FLOOR = 0.05  # bits of variation of information
@@ -115,22 +116,23 @@ class Convergence:
         return self.message
 
 
-def judge(
-    data: np.ndarray, base: Any, labels: np.ndarray, seatings: density.Seatings, draws: int
-) -> Convergence:
+def judge(data: Rows, base: Any, labels: np.ndarray, seatings: density.Seatings, draws: int) -> Convergence:
     """Compare chains, given their ``labels`` (chain, kept draw, n) and the ``seatings`` of those draws."""
     chains, kept, n = labels.shape
     if kept < FEWEST_DRAWS:
         return Convergence(None, None, chains, draws)
 
-    def sample(rows: np.ndarray) -> tuple[np.ndarray, density.Seatings]:
+    def sample(rows: np.ndarray) -> tuple[Rows, np.ndarray, density.Seatings]:
         wanted = min(DRAWS, LABEL_BUDGET // len(rows))
         chosen = evenly(kept, max(wanted // chains, 8))
-        return labels[np.ix_(np.arange(chains), chosen, rows)].reshape(-1, len(rows)), seatings.at(chosen)
+        some = labels[np.ix_(np.arange(chains), chosen, rows)].reshape(-1, len(rows))
+        return data.only(rows).at(chosen), some, seatings.at(chosen)
 
-    partitions = partition.distances(sample(some_rows(n, PARTITION_ROWS))[0])
-    rows = some_rows(n, DENSITY_ROWS)
-    curves = density.Mixtures(data[rows], base, *sample(rows)).log_predictive(data[some_rows(n, PROBES)])
+    partitions = partition.distances(sample(some_rows(n, PARTITION_ROWS))[1])
+    rows, drawn, seated = sample(some_rows(n, DENSITY_ROWS))
+    curves = density.Mixtures(rows, base, drawn, seated).log_predictive(
+        rows.take(0, some_rows(len(rows.data), PROBES))
+    )
     densities = np.array([np.abs(curves - curve).mean(axis=1) for curve in curves])
     return Convergence(
         _worst(partitions, chains, PARTITION_FLOOR), _worst(densities, chains, DENSITY_FLOOR), chains, draws

@@ -15,9 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dpmath import arguments
-from dpmath.models import BaseMeasure, PartitionPrior
+from dpmath.models import BaseMeasure, PartitionPrior, gaps
 from dpmath.models.family import Batch, provided
 from dpmath.posterior.labels import blocks
+from dpmath.posterior.rows import Rows
 
 CURVES = 400  # random densities behind a band
 TAIL_CURVES = 5  # and at least this many beyond each of its edges
@@ -86,8 +87,9 @@ class Mixtures:
     same rows, in whichever draws, share one posterior.
     """
 
-    def __init__(self, data: np.ndarray, base: BaseMeasure, draws: np.ndarray, seatings: Seatings) -> None:
-        self.data, self.base, self.prior = data, base, seatings.prior
+    def __init__(self, rows: Rows, base: BaseMeasure, draws: np.ndarray, seatings: Seatings) -> None:
+        self.rows, self.base, self.prior = rows, base, seatings.prior
+        self.has_gaps, varying = np.isnan(rows.data).any(axis=0), rows.vary()
         count, n = draws.shape
         self.log_alpha, self.discount = seatings.values(count)
         self.members = np.empty((count, n), dtype=np.int32)
@@ -97,7 +99,10 @@ class Mixtures:
             order = self.members[block] = np.argsort(draws[block], axis=1, kind="stable")
             ordered = np.sort(draws[block], axis=1, kind="stable")
             opens = np.flatnonzero(np.diff(ordered, axis=1, prepend=ordered[:, :1] - 1))
-            signatures.append(np.add.reduceat(words.take(order.ravel()), opens))
+            own = words.take(order)
+            if varying.any():  # An imputed row is another row in each draw.
+                own *= 1 + 2 * np.arange(count, dtype="u8")[block, None] * varying.take(order)
+            signatures.append(np.add.reduceat(own.ravel(), opens))
             starts.append(opens + block.start * n)
             owners.append(opens // n + block.start)
         start = np.concatenate([*starts, np.full(count, count * n)])
@@ -112,23 +117,25 @@ class Mixtures:
         _, first, self.distinct = np.unique(signature, return_index=True, return_inverse=True)
         self.starts, self.sizes = start[first], size[first]
 
-    def batches(self) -> Iterator[tuple[range, Batch]]:
-        """The posteriors of the distinct clusters, as many at a time as fit in a few megabytes."""
-        d = self.data.shape[1]
+    def batches(self, points: np.ndarray | None = None) -> Iterator[tuple[range, Batch]]:
+        """The posteriors of the distinct clusters, as many at a time as fit in a few megabytes.
+
+        They can deal with the gaps in ``points``.
+        """
+        n, d = self.rows.data.shape
+        has_gaps = self.has_gaps | (points is not None and np.isnan(points).any(axis=0))
         edges = np.flatnonzero(np.diff(np.cumsum(self.sizes * d + 4 * d * d) // BATCH, prepend=-1, append=-1))
         for low, high in pairwise(edges):
             sizes = self.sizes[low:high]
             places = np.repeat(self.starts[low:high] - (sizes.cumsum() - sizes), sizes) + np.arange(
                 sizes.sum()
             )
-            yield (
-                range(low, high),
-                provided(self.base, "posteriors")(self.data.take(self.members.take(places), axis=0), sizes),
-            )
+            rows = self.rows.take(places // n if has_gaps.any() else 0, self.members.take(places))
+            yield range(low, high), gaps.posteriors(self.base, rows, sizes, has_gaps)
 
     def log_predictive(self, points: np.ndarray) -> np.ndarray:
         """Each draw's own log predictive density, as (draw, point). For a few points only."""
-        values = np.concatenate([batch.log_predictive(points) for _, batch in self.batches()])
+        values = np.concatenate([batch.log_predictive(points) for _, batch in self.batches(points)])
         order = np.argsort(self.owner, kind="stable")
         starts = np.searchsorted(self.owner[order], np.arange(len(self.members)))
         with np.errstate(divide="ignore"):
@@ -139,7 +146,7 @@ class Mixtures:
     def mean_log_predictive(self, points: np.ndarray) -> np.ndarray:
         """The log of the predictive density, averaged over the draws."""
         total = np.full(len(points), -np.inf)
-        for span, batch in self.batches():
+        for span, batch in self.batches(points):
             self._add_predictive(total, span, batch, points)
         return total
 
@@ -155,6 +162,10 @@ class Mixtures:
                 max(CURVES, round(2 * TAIL_CURVES / (1 - level))),
                 [0.5 - level / 2, 0.5 + level / 2],
             )
+            if np.isnan(points).any():
+                raise ValueError(
+                    "A band needs a grid with no gaps. Name the columns that it holds, or pass level=None."
+                )
             mean = np.empty(len(points))
             for part in blocks(len(points), count // 16):
                 mean[part], curves = self._mean_and_curves(points[part], count)
@@ -185,7 +196,7 @@ class Mixtures:
 
     def _add_predictive(self, total: np.ndarray, span: range, batch: Batch, points: np.ndarray) -> None:
         weights = np.bincount(self.distinct, self.weights)[span.start : span.stop] / len(self.members)
-        for near in blocks(len(points), len(span) * points.shape[1], CACHED):
+        for near in _pieces(points, len(span)):
             values = batch.log_predictive(points[near])
             values[weights == 0] = np.finfo(float).min  # A full finite mixture opens no cluster.
             peaks = values.max(axis=0)
@@ -220,20 +231,35 @@ class Mixtures:
         return curve[order], cluster[order], weight[order], left[:, -1] / totals
 
 
+def _pieces(points: np.ndarray, clusters: int) -> Iterator[Any]:
+    """The points, a few at a time. Those with the same gaps come together, since they share most work."""
+    if not (missing := np.isnan(points)).any():
+        return blocks(len(points), clusters * points.shape[1], CACHED)
+    order = np.lexsort(missing.T)
+    return (order[near] for near in blocks(len(points), clusters, BATCH))
+
+
 def _exp(values: np.ndarray) -> np.ndarray:
     """The exponential, in place. NumPy's is many times slower when it underflows, so stop just short."""
     return np.exp(np.maximum(values, -600, out=values), out=values)
 
 
 def joining(
-    data: np.ndarray, base: BaseMeasure, partition: np.ndarray, discount: float, points: np.ndarray
+    rows: Rows, base: BaseMeasure, partition: np.ndarray, discount: float, points: np.ndarray
 ) -> np.ndarray:
-    """For each point, the probabilities of the clusters of ``partition`` (``mixture.collapsed``)."""
-    sizes = np.bincount(partition)
-    batch = provided(base, "posteriors")(data[np.argsort(partition, kind="stable")], sizes)
+    """For each point, the probabilities of the clusters of ``partition`` (``mixture.collapsed``).
+
+    The predictives are averaged over the draws of the gaps that ``rows`` has.
+    """
+    sizes, order = np.bincount(partition), np.argsort(partition, kind="stable")
+    draws = np.arange(1 if rows.fills is None else len(rows.fills))
+    members = rows.take(draws.repeat(len(order)), np.tile(order, len(draws)))
+    has_gaps = np.isnan(rows.data).any(axis=0) | np.isnan(points).any(axis=0)
+    batch = gaps.posteriors(base, members, np.tile(sizes, len(draws)), has_gaps)
     probabilities = np.empty((len(points), len(sizes)))
-    for near in blocks(len(points), len(sizes) * points.shape[1], CACHED):
-        values = batch.log_predictive(points[near]) + np.log(sizes - discount)[:, None]
-        values = _exp(values - values.max(axis=0))
+    for near in _pieces(points, len(sizes) * len(draws)):
+        values = batch.log_predictive(points[near]).reshape(len(draws), len(sizes), -1)
+        values += np.log(sizes - discount)[:, None]
+        values = _exp(values - values.max(axis=(0, 1))).sum(axis=0)
         probabilities[near] = (values / values.sum(axis=0)).T
     return probabilities

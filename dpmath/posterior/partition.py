@@ -7,6 +7,7 @@ With f(m) = m log m, the variation of information between partitions a and b of 
 Its mean over the draws b needs only the table of overlaps |a_k ∩ b_j|, never an n × n matrix.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -211,12 +212,11 @@ def without_undecided_strays(draws: np.ndarray, partition: np.ndarray) -> np.nda
     return by_size(labels)
 
 
-def certainty(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
-    """For each row, the share of draws in which most of its companions are from its cluster in ``partition``.
+def agreement(draws: np.ndarray, partition: np.ndarray) -> Iterator[np.ndarray]:
+    """For each draw, the rows most of whose companions are from their own cluster in ``partition``.
 
-    A draw that leaves the row alone agrees only if ``partition`` does too.
+    A draw that leaves a row alone agrees only if ``partition`` does too.
     """
-    agreeing = np.zeros(len(partition))
     solitary = np.bincount(partition)[partition] == 1
     for draw in draws:
         cells = draw.astype(np.intp) * (partition.max() + 1) + partition
@@ -224,8 +224,12 @@ def certainty(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
             cells = np.unique(cells, return_inverse=True)[1]
         companions = np.bincount(draw)[draw] - 1
         from_home = np.bincount(cells)[cells] - 1
-        agreeing += np.where(companions == 0, solitary, 2 * from_home > companions)
-    return agreeing / len(draws)
+        yield np.where(companions == 0, solitary, 2 * from_home > companions)
+
+
+def certainty(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
+    """For each row, the share of draws that are in `agreement` with ``partition``."""
+    return sum(agreement(draws, partition), np.zeros(len(partition))) / len(draws)
 
 
 def together(draws: np.ndarray) -> np.ndarray:

@@ -12,11 +12,14 @@ import numpy as np
 from dpmath import arguments
 from dpmath.models import PartitionPrior
 from dpmath.models.family import marginal, provided
+from dpmath.models.gaps import as_rows_with_gaps, to_impute
 from dpmath.models.restaurant import chosen_prior
+from dpmath.models.validation import as_floats
 from dpmath.posterior import archive, partition, traces
 from dpmath.posterior.convergence import Convergence, ConvergenceWarning, judge
 from dpmath.posterior.density import Density, Mixtures, Seatings, joining
 from dpmath.posterior.labels import by_size, evenly, narrow
+from dpmath.posterior.rows import Rows
 from dpmath.posterior.summary import Summary
 from dpmath.tables import Schema
 
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 # A summary reads evenly spaced draws: as many as fit a budget of labels, within these bounds.
 FEWEST_DRAWS, MOST_DRAWS = 16, 400
 LABEL_BUDGET = 500_000
+COMPLETIONS = 8  # of the gaps, behind the probabilities of a new row's cluster
 SIMILARITY_ROWS = 10_000
 
 
@@ -42,6 +46,9 @@ class Posterior:
         The rows as the sampler saw them. ``schema`` leads back to the user's units.
     observed : ndarray, shape (n, d), or None
         If coarsely rounded values were spread out in ``data``, the rows before that, in the same units.
+    fills : ndarray, shape (chain, kept draw, imputed cell), or None
+        The values that each draw imputed for the NaN in ``data``, row after row. A missing category or count
+        has none, nor has a row that lacks all its measurements: those are left out.
     base : base measure
         The prior of one cluster's parameters, in the units of ``data``.
     prior : PartitionPrior
@@ -87,6 +94,7 @@ class Posterior:
     best_log_score: Any
     schema: Any
     observed: Any
+    fills: Any
 
     def __init__(
         self,
@@ -106,11 +114,16 @@ class Posterior:
         best_log_score: Any = None,
         schema: Any = None,
         observed: Any = None,
+        fills: Any = None,
     ) -> None:
         put = vars(self).update
         put(best_labels=best_labels, best_log_score=best_log_score, schema=schema, observed=observed)
         # A copy, so that later changes to the caller's array cannot change the results.
-        put(data=np.array(base.as_rows(data)), n_clusters=np.asarray(n_clusters), acceptance=acceptance or {})
+        put(
+            data=np.array(as_rows_with_gaps(data, base)),
+            fills=None if fills is None else as_floats("fills", fills),
+        )
+        put(n_clusters=np.asarray(n_clusters), acceptance=acceptance or {})
         put(base=provided(base, "widened")(self.data.shape[1]), log_score=np.asarray(log_score, dtype=float))
         put(prior=chosen_prior(alpha_prior, prior if alpha_prior is None else None))
         shape, given = self.n_clusters.shape, (parameters or {}) | ({} if alpha is None else {"alpha": alpha})
@@ -130,6 +143,10 @@ class Posterior:
         if kept.ndim != 1 or not len(kept) or kept[0] < 0 or kept[-1] >= shape[1] or any(np.diff(kept) <= 0):
             raise ValueError(f"kept must list one or more of the draws 0 to {shape[1] - 1}, in order.")
         put(kept=kept, labels=narrow("labels", labels, (shape[0], len(kept), len(self.data))))
+        wanted = (shape[0], len(kept), int(to_impute(self.data, self.base).sum()))
+        if np.shape(fills) != (wanted if wanted[2] else ()):
+            shape_wanted = f"of shape {wanted}" if wanted[2] else "None"
+            raise ValueError(f"data has {wanted[2]} gaps to impute, so fills must be {shape_wanted}.")
         if self.best_labels is None:
             scores = self.log_score[:, kept]
             best = np.unravel_index(scores.argmax(), scores.shape)
@@ -241,8 +258,8 @@ class Posterior:
             log_jacobian = -sum(np.log(c.scale) for c in self.schema.measurements if c.name in names)
             order = np.argsort(positions)
             points, positions = points[:, order], np.sort(positions)
-            mixtures = Mixtures(self.data[:, positions], marginal(self.base, positions), *self._draws())
-        return mixtures.density(grid, mixtures.base.as_rows(points), log_jacobian, level)
+            mixtures = self._mixtures(positions)
+        return mixtures.density(grid, as_rows_with_gaps(points, mixtures.base), log_jacobian, level)
 
     def log_predictive(self, new: Any) -> np.ndarray:
         """The log of the posterior predictive density of each new row, in the user's units."""
@@ -251,7 +268,9 @@ class Posterior:
     def cluster_probabilities(self, new: Any) -> np.ndarray:
         """For each new row, the probability of each cluster of `partition`, given that it joins one."""
         discount = float(np.mean(self.parameters.get("discount", self.prior.start()[1])))
-        return joining(self.data, self.base, self._partition, discount, self._encode(new))
+        return joining(
+            self._rows_under(self._partition), self.base, self._partition, discount, self._encode(new)
+        )
 
     def summary(self) -> Summary:
         """Each cluster's size, mean and covariance, how each column was treated, and how the run went."""
@@ -318,18 +337,45 @@ class Posterior:
             raise ValueError(f"Name one or more columns, each once, not {names}.")
         return names, np.array([self.schema.names.index(name) for name in names])
 
-    def _mixtures(self) -> Mixtures:
-        return Mixtures(self.data, self.base, *self._draws())
+    def _mixtures(self, positions: np.ndarray | None = None) -> Mixtures:
+        """The draws' predictions for all the columns of ``data``, or for some, in increasing order."""
+        rows, base = self._rows.at(self._chosen()), self.base
+        if positions is not None:
+            rows, base = rows.only(np.s_[:, positions]), marginal(base, positions)
+        return Mixtures(rows, base, *self._draws())
+
+    @cached_property
+    def _rows(self) -> Rows:
+        if self.fills is None:
+            return Rows(self.data)
+        return Rows.of(self.data, to_impute(self.data, self.base), self.fills)
+
+    def _rows_under(self, labels: np.ndarray) -> Rows:
+        """A few completions of the rows, each row's from draws that seat it as ``labels`` does."""
+        rows = self._rows.at(self._chosen())
+        if rows.places is None:
+            return rows
+        agreeing = np.array(list(partition.agreement(self._draws()[0], labels)))
+        luck = np.random.default_rng(0).random(len(agreeing))[:, None]
+        best = np.argsort(luck - agreeing, axis=0)[:COMPLETIONS]
+        best = np.where(np.take_along_axis(agreeing, best, axis=0), best, best[0])
+        return rows._replace(
+            fills=np.take_along_axis(rows.fills, best[:, np.nonzero(rows.places >= 0)[0]], axis=0)
+        )
 
     def _encode(self, new: Any) -> np.ndarray:
-        return self.base.as_rows(self.schema.encode(new))
+        return as_rows_with_gaps(self.schema.encode(new), self.base)
 
-    def _draws(self, effort: int = 1) -> tuple[np.ndarray, Seatings]:
-        """Evenly spaced labels (draw, n), equally many from each chain, and their seating rules."""
+    def _chosen(self, effort: int = 1) -> np.ndarray:
+        """The evenly spaced kept draws of each chain that summaries read."""
         chains, kept, n = self.labels.shape
         wanted = min(max(effort * LABEL_BUDGET // n, FEWEST_DRAWS * effort), MOST_DRAWS * effort)
-        chosen = evenly(kept, -(-wanted // chains))
-        return self.labels[:, chosen].reshape(-1, n), self._seatings.at(chosen)
+        return evenly(kept, -(-wanted // chains))
+
+    def _draws(self, effort: int = 1) -> tuple[np.ndarray, Seatings]:
+        """Their labels (draw, n), chain after chain, and their seating rules."""
+        chosen = self._chosen(effort)
+        return self.labels[:, chosen].reshape(-1, len(self.data)), self._seatings.at(chosen)
 
     @property
     def _seatings(self) -> Seatings:
@@ -343,7 +389,7 @@ class Posterior:
 
     @cached_property
     def _convergence(self) -> Convergence:
-        return judge(self.data, self.base, self.labels, self._seatings, self.n_clusters.shape[1])
+        return judge(self._rows, self.base, self.labels, self._seatings, self.n_clusters.shape[1])
 
 
 def load(path: str | os.PathLike[str], families: Sequence[type] = ()) -> Posterior:

@@ -7,20 +7,23 @@ from numpy.typing import ArrayLike
 
 from ..models import BaseMeasure, PartitionPrior
 from ..models.family import provided
+from ..models.gaps import as_rows_with_gaps, with_stand_ins
 from ..models.protocol import Floats, require_members
 from ..models.restaurant import chosen_prior
 
 
 def checked_problem(
-    X: ArrayLike, base: Any, alpha: Any, prior: Any, *members: str
+    X: ArrayLike, base: Any, alpha: Any, prior: Any, *members: str, gaps: bool = False
 ) -> tuple[Floats, BaseMeasure, PartitionPrior]:
     """Return a private (n, d) copy of the data, with n ≥ 1, the base measure of d columns, and the prior."""
     require_members(base, *members)
     with np.errstate(all="ignore"):
-        rows = provided(base, "as_rows")(X).copy()
+        rows = (as_rows_with_gaps(X, base) if gaps else provided(base, "as_rows")(X)).copy()
         if len(rows) == 0:
             raise ValueError("X must have at least one row.")
-        log_densities = base.log_predictive(rows) if hasattr(base, "log_predictive") else 0
+        log_densities = (
+            base.log_predictive(with_stand_ins(rows, base)) if hasattr(base, "log_predictive") else 0
+        )
     if len(impossible := np.flatnonzero(~np.isfinite(log_densities))):
         raise ValueError(
             f"Row {impossible[0]} of X is impossible under the base measure, or so far from it that its "

@@ -6,6 +6,7 @@ from scipy.integrate import trapezoid
 
 import dpmath as dp
 from dpmath.posterior import density
+from dpmath.posterior.rows import Rows
 from tests.posterior.examples import LINE, PLANE, animals, blurred, from_labels
 
 
@@ -27,7 +28,9 @@ def test_the_mean_is_the_average_of_each_draws_predictive_rule(monkeypatch):
     assert_allclose(post.density(new).mean, np.mean(each, axis=0), rtol=1e-10)
     assert_allclose(post.log_predictive(new), np.log(np.mean(each, axis=0)), rtol=1e-10)
     assert_allclose(
-        density.Mixtures(X, PLANE, draws, restaurants(alphas)).log_predictive(new), np.log(each), rtol=1e-10
+        density.Mixtures(Rows(X), PLANE, draws, restaurants(alphas)).log_predictive(new),
+        np.log(each),
+        rtol=1e-10,
     )
 
 
@@ -38,7 +41,9 @@ def test_the_mean_is_the_exact_ratio_of_evidences():
     grid = np.array([-2.0, 0, 3])
     ratios = [dp.exact_posterior([*X, x], LINE, 1.0).log_evidence - exact.log_evidence for x in grid]
     each = np.exp(
-        density.Mixtures(X[:, None], LINE, draws, restaurants(np.ones(200))).log_predictive(grid[:, None])
+        density.Mixtures(Rows(X[:, None]), LINE, draws, restaurants(np.ones(200))).log_predictive(
+            grid[:, None]
+        )
     )
     error = from_labels(draws, X).density(grid).mean - np.exp(ratios)
     assert (np.abs(error) < 4 * each.std(axis=0) / np.sqrt(200)).all()

@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import gammaln
@@ -12,7 +12,9 @@ from ...models.protocol import Floats
 from ...posterior import label_dtype
 from .clusters import Clusters, Move, has_room
 from .engine import TRACED, Engine, advance
+from .gaps import Gapped
 from .gibbs import Gibbs
+from .imputation import Imputation
 from .model import Model
 from .parameters import Parameters
 from .split_merge import SplitMerge
@@ -35,11 +37,14 @@ class Stretch(NamedTuple):
 
     trace: Floats  # (draw, TRACED)
     labels: np.ndarray  # (kept draw, item)
+    fills: Floats  # (kept draw, imputed cell)
 
 
 def exact_moves(model: Model, prior: PartitionPrior, wanted: str) -> dict[str, Move]:
     """The moves of one iteration, in order and by name."""
     moves: dict[str, Move] = {}
+    for index, move in enumerate(Imputation.all_for(model) if isinstance(model, Gapped) else []):
+        moves[f"imputation {index + 1}" if index else "imputation"] = move
     if wanted != "split-merge":
         moves["gibbs"] = Gibbs.of(model.n)
     if wanted != "gibbs" and model.n > 1:
@@ -61,6 +66,14 @@ class Chain:
         schedule: Schedule,
         rng: np.random.Generator,
     ) -> None:
+        imputed: dict[str, Any] = {}
+        if isinstance(model, Gapped):
+            model = model.of_items(np.arange(model.n))
+            imputed = {
+                "cells": model.cells,
+                "gaps": np.flatnonzero(model.imputed),
+                "n_gaps": model.imputed.sum(),
+            }
         self.prior, self.clusters = prior, Clusters.of(model, labels, prior, rng)
         self.moves = exact_moves(model, prior, schedule.moves)
         # Each phase is the iteration at which it ends, and its moves.
@@ -75,15 +88,17 @@ class Chain:
             thin=schedule.thin,
             best_score=-math.inf,
             best_labels=np.zeros(model.n),
+            **imputed,
         )
 
     def run(self, seconds: float) -> tuple[Self, list[Stretch]]:
         """Go on for about this long. The chain is returned too, because a worker may have only a copy."""
         engine, clusters = self.engine, self.clusters
         deadline, stretches, n = time.monotonic() + seconds, [], clusters.model.n
-        draws = min(_DRAWS_A_CALL, (_LABELS_A_CALL // n + 1) * engine.thin)
+        draws = min(_DRAWS_A_CALL, (_LABELS_A_CALL // (n + engine.n_gaps) + 1) * engine.thin)
         engine.trace = np.empty((draws, len(TRACED)))
         engine.kept = np.empty((draws // engine.thin + 1, n), np.int32)
+        engine.fills = np.empty((len(engine.kept), engine.n_gaps))
         while self.phases:
             until, moves = self.phases[0]
             engine.moves, engine.n_moves, engine.n_traced, engine.n_kept = moves, len(moves), 0, 0
@@ -92,14 +107,15 @@ class Chain:
             if engine.n_traced:
                 labels = engine.kept[: engine.n_kept]
                 labels = labels.astype(label_dtype(labels.max(initial=0)))
-                stretches.append(Stretch(engine.trace[: engine.n_traced].copy(), labels))
+                fills = engine.fills[: engine.n_kept].copy()
+                stretches.append(Stretch(engine.trace[: engine.n_traced].copy(), labels, fills))
             if engine.iteration == until and not clusters.stale:
                 del self.phases[0]
                 for move in moves if self.phases else []:
                     move.proposed = move.accepted = 0
             if time.monotonic() > deadline:
                 break
-        engine.trace, engine.kept = np.empty(0), np.empty(0)
+        engine.trace = engine.kept = engine.fills = np.empty(0)
         return self, stretches
 
     def _advance(self) -> None:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Self
 
-from ...jit.structs import Labels, Struct
+from ...jit.structs import Ints, Labels, Struct
 from ...models.protocol import Floats
 from .clusters import Clusters, Move, has_room, rebuild
 
@@ -34,6 +34,10 @@ class Engine(Struct):
     thin: int
     kept: Labels  # (kept draw, item)
     n_kept: int
+    cells: Floats  # Of these, the places in `gaps` are kept with the labels.
+    gaps: Ints
+    n_gaps: int
+    fills: Floats  # (kept draw, gap)
     best_score: float
     best_labels: Labels
 
@@ -82,6 +86,8 @@ def _record(engine: Engine, clusters: Clusters) -> None:
         for item in range(n):
             engine.best_labels[item] = clusters.labels[item]
     if engine.iteration % engine.thin == 0:
+        for gap in range(engine.n_gaps):
+            engine.fills[engine.n_kept * engine.n_gaps + gap] = engine.cells[engine.gaps[gap]]
         kept, engine.n_kept = engine.kept[engine.n_kept * n :], engine.n_kept + 1
         for item in range(n):
             kept[item] = clusters.labels[item]

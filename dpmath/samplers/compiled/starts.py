@@ -1,7 +1,5 @@
 """Where chains start. Nothing here need leave the posterior unchanged, and none of it is recorded."""
 
-import math
-
 import numpy as np
 from scipy.special import logsumexp
 
@@ -11,6 +9,7 @@ from .chain import Chain, Schedule
 from .clusters import NEW, UNSEATED
 from .gibbs import log_seating_weights
 from .model import Model
+from .progress import check_stop
 from .split_merge import SplitMerge
 
 # Default starts take these numbers of clusters in turn.
@@ -69,7 +68,11 @@ def _searching(
 def _settled(
     model: Model, labels: np.ndarray, iterations: int, prior: PartitionPrior, rng: np.random.Generator
 ) -> Chain:
-    return _searching(model, labels, prior, Schedule(0, iterations, 1, "both"), rng).run(math.inf)[0]
+    chain = _searching(model, labels, prior, Schedule(0, iterations, 1, "both"), rng)
+    while chain.phases:
+        check_stop()
+        chain.run(0)
+    return chain
 
 
 def _log_mass(chain: Chain) -> float:
