@@ -167,7 +167,7 @@ class Categorical(Family):
 
         def left_out(k: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:
             pairs = zip(tables, rows.T.astype(np.intp), strict=True)
-            return sum(np.log((t[k, codes] - 1).clip(tiny) / (t.sum(axis=1)[k] - 1)) for t, codes in pairs)
+            return np.log([(t[k, x] - 1).clip(tiny) / (t.sum(axis=1)[k] - 1) for t, x in pairs]).sum(axis=0)
 
         tiny = np.finfo(float).tiny
         return Batch(

@@ -22,7 +22,7 @@ class Part(NamedTuple):
     columns: np.ndarray
 
 
-def parts(base: BaseMeasure, has_gaps: np.ndarray) -> Iterator[Part]:
+def parts(base: BaseMeasure, has_gaps: Any) -> Iterator[Part]:
     """Cut a base measure into independent parts, finely only among the columns that have gaps."""
     for factor, own in factors_of(base):
         columns, gappy = np.arange(own.start, own.stop), has_gaps[own]

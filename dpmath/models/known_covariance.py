@@ -14,7 +14,7 @@ from .family import LEAST_SHRINKAGE, Batch, Ellipsoid, Family, Kernels, LogDensi
 from .gaussian import Gaussian, gaussians
 from .immutable import read_only
 from .protocol import Floats, Seed
-from .students import Students
+from .students import Students, lower_roots
 from .validation import as_positive_definite, as_vector
 
 
@@ -122,7 +122,7 @@ class NormalKnownCovariance(Family):
 
         def students(variances: Floats) -> Students:
             back = self._axes @ self.cov
-            roots = np.linalg.qr(np.sqrt(1 + variances)[:, :, None] * back, mode="r").swapaxes(1, 2)
+            roots = lower_roots(back.T * np.sqrt(1 + variances)[:, None])
             return Students(self.mu0 + means @ back, roots)
 
         def left_out(k: np.ndarray, rows: Floats, seen: np.ndarray) -> Floats:

@@ -66,10 +66,13 @@ class Students(NamedTuple):
         return self.means[which] + z
 
     def _whitening(self, which: np.ndarray, seen: np.ndarray) -> tuple[Floats, Floats]:
-        # Forming LLᵀ would round a cluster's narrow directions away beside one wild row.
-        upper = np.linalg.qr(self.roots[np.ix_(which, seen)].swapaxes(1, 2), mode="r")
-        log_dets = -np.log(np.abs(upper.diagonal(axis1=1, axis2=2))).sum(axis=1)
-        return np.linalg.inv(upper).swapaxes(1, 2), log_dets
+        lower = lower_roots(self.roots[np.ix_(which, seen)])
+        return np.linalg.inv(lower), -np.log(np.abs(lower.diagonal(axis1=1, axis2=2))).sum(axis=1)
+
+
+def lower_roots(factors: Floats) -> Floats:
+    """For each F, a lower triangular L with LLᵀ = FFᵀ. Forming FFᵀ would round narrow directions away."""
+    return np.asarray(np.linalg.qr(factors.swapaxes(1, 2), mode="r")).swapaxes(1, 2)
 
 
 def patterns(rows: Floats) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -28,7 +28,7 @@ class Rows(NamedTuple):
 
     def vary(self) -> np.ndarray:
         """Which rows differ between draws."""
-        return np.zeros(len(self.data), bool) if self.places is None else (self.places >= 0).any(axis=1)
+        return np.zeros(len(self.data), bool) if self.places is None else self.places.max(axis=1) >= 0
 
     def take(self, draws: Any, rows: np.ndarray) -> np.ndarray:
         """Each of ``rows`` as it was in the draw beside it."""
