@@ -15,7 +15,8 @@ _TOPICS = (
     "axioms", "rising", "stirling", "expansions", "bell", "ewens", "exchangeability", "profiles", "tangents",
     "clusters", "dirichlet", "process", "sticks", "mixture", "collapsing", "gaussian", "normal_wishart",
     "normal_wishart_predictive", "parametrisations", "known_covariance", "gibbs", "moves", "splits",
-    "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "counts",
+    "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "block_counts", "discount", "any_prior",
+    "counts",
 )  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 """Counts and coin tosses."""
 
+import math
+
 from dpmath.proof import Abbreviation, Proof, define, result
 from dpmath.proof.terms import INFINITY, INTEGER, Term
 from dpmath.proof.terms.constructors import (
@@ -17,6 +19,7 @@ from dpmath.proof.terms.constructors import (
     real,
 )
 from dpmath.proof.terms.functions import AF, Beta
+from dpmath.theory import model_adapters as models
 from dpmath.theory.axioms import beta_integral, gamma_integral
 from dpmath.theory.concentration import gamma_density
 from dpmath.theory.dirichlet import beta_density, beta_moments
@@ -39,6 +42,11 @@ poisson_law = define(
     poisson,
     title="The Poisson distribution",
     text=r"The chance of $y$ events, when they come independently and $\lambda$ are expected.",
+    code={
+        "dpmath.GammaPoisson.log_likelihood": lambda f, y, lam: math.exp(
+            f(models.gamma_poisson(1, 1), [y], lam)[0]
+        )
+    },
 )
 
 
@@ -58,6 +66,7 @@ _kernel = lam ** (a + total - 1) * exp(-(b + n) * lam)
     _constant * (Gamma(a + total) / (b + n) ** (a + total)),
     given=[_counts],
     title="The marginal likelihood of counts",
+    code={"dpmath.GammaPoisson.log_marginal": lambda f, x, a, b: math.exp(f(models.gamma_poisson(a, b), x))},
 )
 def poisson_marginal(proof: Proof) -> None:
     """The probability of $n$ whole numbers $x_k$ that are counts with one unknown rate."""
@@ -75,6 +84,11 @@ def poisson_marginal(proof: Proof) -> None:
     gamma_density(lam, a + total, b + n),
     given=[_counts],
     title="The Gamma prior is conjugate to counts",
+    code={
+        "dpmath.GammaPoisson.posterior": lambda f, lam, x, a, b: models.rate_density(
+            f(models.gamma_poisson(a, b), x), lam
+        )
+    },
 )
 def poisson_posterior(proof: Proof) -> None:
     """Add the events to the shape, and the number of counts to the rate."""
@@ -96,6 +110,11 @@ def poisson_posterior(proof: Proof) -> None:
     _over_rates(poisson(y, lam) * gamma_density(lam, a, b)),
     AF(a, y) / factorial(y) * (b / (b + 1)) ** a * (1 / (b + 1)) ** y,
     title="The predictive law of a count",
+    code={
+        "dpmath.GammaPoisson.log_predictive": lambda f, y, a, b: math.exp(
+            f(models.gamma_poisson(a, b), [y])[0]
+        )
+    },
 )
 def poisson_predictive(proof: Proof) -> None:
     """A negative binomial law. After some counts, put the posterior's shape and rate for $a$ and $b$."""
@@ -136,6 +155,9 @@ _powers = theta ** (a + total - 1) * (1 - theta) ** (b + _tails - 1)
     Beta(a + total, b + _tails) / Beta(a, b),
     given=[_tosses],
     title="The marginal likelihood of tosses",
+    code={
+        "dpmath.BetaBernoulli.log_marginal": lambda f, x, a, b: math.exp(f(models.beta_bernoulli(a, b), x))
+    },
 )
 def bernoulli_marginal(proof: Proof) -> None:
     r"""The probability of $n$ outcomes, each 0 or 1, that share one unknown chance $\theta$ of a 1."""
@@ -153,6 +175,11 @@ def bernoulli_marginal(proof: Proof) -> None:
     beta_density(theta, a + total, b + _tails),
     given=[_tosses],
     title="The Beta prior is conjugate to tosses",
+    code={
+        "dpmath.BetaBernoulli.posterior": lambda f, theta, x, a, b: models.chance_density(
+            f(models.beta_bernoulli(a, b), x), theta
+        )
+    },
 )
 def bernoulli_posterior(proof: Proof) -> None:
     """Each $x_k$ is 0 or 1. Add the ones to $a$ and the zeros to $b$."""
@@ -175,6 +202,11 @@ def bernoulli_posterior(proof: Proof) -> None:
     cases(Eq(y, 1), a, b) / (a + b),
     given=[y <= 1],
     title="The predictive law of a toss",
+    code={
+        "dpmath.BetaBernoulli.log_predictive": lambda f, y, a, b: math.exp(
+            f(models.beta_bernoulli(a, b), [y])[0]
+        )
+    },
 )
 def bernoulli_predictive(proof: Proof) -> None:
     """The odds on a 1 are $a$ to $b$. After some tosses, put in the posterior's parameters."""

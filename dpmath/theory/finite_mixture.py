@@ -1,5 +1,8 @@
 """Finite mixtures."""
 
+import math
+
+import dpmath
 from dpmath.proof import Abbreviation, Proof, Recursion, define, result, single_out, swap
 from dpmath.proof.terms import REAL, Term, TermLike
 from dpmath.proof.terms.constructors import (
@@ -18,6 +21,8 @@ from dpmath.proof.terms.constructors import (
     size,
 )
 from dpmath.proof.terms.functions import AF, falling
+from dpmath.theory import adapters
+from dpmath.theory import model_adapters as models
 from dpmath.theory.axioms import next_item
 from dpmath.theory.stirling import sizes_add_up
 from dpmath.theory.symbols import family, i, j, k, n, s
@@ -41,6 +46,11 @@ seating_rule = define(
     title="A restaurant with $K$ tables",
     text=r"Each table weighs its size plus $\gamma$. The $K - c$ empty ones all give the same partition, "
     "so their weights are added.",
+    code={
+        "dpmath.FiniteMixture.seating_probabilities": lambda f, s, K, gamma: models.seated_in_turn(
+            f, dpmath.FiniteMixture(K, gamma), s
+        )
+    },
 )
 
 
@@ -55,7 +65,17 @@ def by_size(partition: Term, skip: Term | None = None) -> Term:
 _formula = falling(K, tables) * by_size(s) / AF(gamma * K, seated)
 
 
-@result("finite.formula", chance(s), _formula, title="The probability of a partition, with $K$ components")
+@result(
+    "finite.formula",
+    chance(s),
+    _formula,
+    title="The probability of a partition, with $K$ components",
+    code={
+        "dpmath.FiniteMixture.probability": lambda f, s, K, gamma: f(
+            dpmath.FiniteMixture(K, gamma), adapters.sizes(s)
+        )
+    },
+)
 def finite_formula(proof: Proof) -> None:
     """It depends only on the block sizes, and the falling factorial makes it 0 if there are more than $K$."""
     nobody, joins, opens = proof.induction(s)
@@ -122,7 +142,15 @@ def _unused(components: Term, count: Term = n) -> Term:
 _mean = SumOverPartitions(s, n, tables * chance(s))
 
 
-@result("finite.mean", _mean, K * (1 - _unused(K)), title="The mean count, with $K$ components")
+@result(
+    "finite.mean",
+    _mean,
+    K * (1 - _unused(K)),
+    title="The mean count, with $K$ components",
+    code={
+        "dpmath.FiniteMixture.expected_clusters": lambda f, n, K, gamma: f(dpmath.FiniteMixture(K, gamma), n)
+    },
+)
 def finite_mean(proof: Proof) -> None:
     """The fraction is the chance that a given table stays empty. It falls to 0, so the count rises to $K$."""
     none, more = proof.induction(n)
@@ -154,8 +182,7 @@ def finite_mean(proof: Proof) -> None:
 # A law on the number of components.
 
 M, p, c = integer("M", at_least=1), family("p"), integer("c", at_least=0)
-_weights = ForAll(k, 1, M, p[k] >= 0)
-_a_law = [_weights, Eq(Sum(k, 1, M, p[k]), 1)]
+a_law = [ForAll(k, 1, M, p[k] >= 0), Eq(Sum(k, 1, M, p[k]), 1)]
 
 mixed = Abbreviation(
     "finite_mixed",
@@ -163,7 +190,7 @@ mixed = Abbreviation(
     Sum(k, 1, M, p[k] * chance(s, k)),
     tex=r"P(#1 \mid #2, #3, #4)",
     short=r"P(#1 \mid p)",
-    domain=[M >= 1, gamma > 0],
+    domain=[M >= 1, gamma > 0, *a_law],
 )
 mixed_law = define(
     "mfm.definition",
@@ -184,13 +211,16 @@ coefficient = Abbreviation(
     Sum(k, 1, M, _term(k, n, c)),
     tex=r"V_{#1}(#2; #3, #4, #5)",
     short=r"V_{#1}(#2)",
-    domain=[n >= 0, c >= 0, M >= 1, gamma > 0],
+    domain=[n >= 0, c >= 0, M >= 1, gamma > 0, *a_law],
 )
 coefficients = define(
     "mfm.coefficient",
     coefficient,
     title="The coefficients of a mixture of finite mixtures",
     text="All that a partition's probability needs of the law $p$.",
+    code={
+        "dpmath.FiniteMixture.coefficient": lambda f, n, c, p, gamma: f(models.finite_mixture(p, gamma), c, n)
+    },
 )
 
 
@@ -198,15 +228,24 @@ def V(count: TermLike, used: TermLike) -> Term:
     return coefficient(count, used, p, M, gamma)
 
 
-def _mixed(partition: Term) -> Term:
+def mixed_chance(partition: Term) -> Term:
     return mixed(partition, p, M, gamma)
 
 
 @result(
     "mfm.formula",
-    _mixed(s),
+    mixed_chance(s),
     V(seated, tables) * by_size(s),
     title="The probability of a partition, with $K$ unknown",
+    given=a_law,
+    code={
+        "dpmath.FiniteMixture.probability": lambda f, s, p, gamma: f(
+            models.finite_mixture(p, gamma), adapters.sizes(s)
+        ),
+        "dpmath.FiniteMixture.log_probability": lambda f, s, p, gamma: math.exp(
+            f(models.finite_mixture(p, gamma), adapters.sizes(s))
+        ),
+    },
 )
 def mfm_formula(proof: Proof) -> None:
     """One factor holds the number of blocks, and the others hold one block's size each."""
@@ -220,9 +259,9 @@ def mfm_formula(proof: Proof) -> None:
 
 @result(
     "mfm.normalised",
-    SumOverPartitions(s, n, _mixed(s)),
+    SumOverPartitions(s, n, mixed_chance(s)),
     1,
-    given=_a_law,
+    given=a_law,
     title="With $K$ unknown the probabilities sum to 1",
 )
 def mfm_normalised(proof: Proof) -> None:
@@ -236,10 +275,13 @@ def mfm_normalised(proof: Proof) -> None:
 
 @result(
     "mfm.mean",
-    SumOverPartitions(s, n, tables * _mixed(s)),
+    SumOverPartitions(s, n, tables * mixed_chance(s)),
     Sum(k, 1, M, p[k] * k * (1 - _unused(k))),
-    given=_a_law,
+    given=a_law,
     title="The mean count, with $K$ unknown",
+    code={
+        "dpmath.FiniteMixture.expected_clusters": lambda f, n, p, gamma: f(models.finite_mixture(p, gamma), n)
+    },
 )
 def mfm_mean(proof: Proof) -> None:
     """As $n$ grows it rises to the mean of $K$, and no further."""
@@ -261,8 +303,13 @@ _possible = V(seated, tables) > 0
     "mfm.components",
     p[K] * chance(s) / Sum(k, 1, M, p[k] * chance(s, k)),
     _term(K, seated, tables) * (1 / V(seated, tables)),
-    given=[_weights, K <= M, _possible],
+    given=[*a_law, K <= M, _possible],
     title="The number of components, given the partition",
+    code={
+        "dpmath.FiniteMixture.components_pmf": lambda f, s, K, p, gamma: models.entry(
+            f(models.finite_mixture(p, gamma), len(set(s)), len(s)), K
+        )
+    },
 )
 def mfm_components(proof: Proof) -> None:
     """Bayes' rule gives each $K$ its term's share of $V_n(c)$. The block sizes play no part."""
@@ -276,10 +323,15 @@ def mfm_components(proof: Proof) -> None:
 
 @result(
     "mfm.joining",
-    _mixed(join(s, j)),
+    mixed_chance(join(s, j)),
     V(seated + 1, tables) * by_size(s) * (size(s, j) + gamma),
-    given=[j >= 1, j <= tables],
+    given=[*a_law, j >= 1, j <= tables],
     title="Joining a table, with $K$ unknown",
+    code={
+        "dpmath.FiniteMixture.seating_probabilities": lambda f, s, j, p, gamma: models.seated_in_turn(
+            f, models.finite_mixture(p, gamma), (*s, j - 1)
+        )
+    },
 )
 def mfm_joining(proof: Proof) -> None:
     r"""A table weighs its size plus $\gamma$, as it does when $K$ is known."""
@@ -293,9 +345,15 @@ def mfm_joining(proof: Proof) -> None:
 
 @result(
     "mfm.opening",
-    _mixed(open_block(s)),
+    mixed_chance(open_block(s)),
     V(seated + 1, tables + 1) * by_size(s) * gamma,
     title="Opening a table, with $K$ unknown",
+    given=a_law,
+    code={
+        "dpmath.FiniteMixture.seating_probabilities": lambda f, s, p, gamma: models.seated_in_turn(
+            f, models.finite_mixture(p, gamma), (*s, len(set(s)))
+        )
+    },
 )
 def mfm_opening(proof: Proof) -> None:
     r"""Beside a table's weight $n_j + \gamma$, a new table weighs $\gamma\,V_{n+1}(c+1)/V_{n+1}(c)$."""

@@ -1,5 +1,7 @@
 """The Pitman–Yor process."""
 
+import math
+
 from dpmath.proof import Abbreviation, Proof, Recursion, define, result, single_out
 from dpmath.proof.terms import REAL, Term, TermLike
 from dpmath.proof.terms.constructors import (
@@ -17,6 +19,8 @@ from dpmath.proof.terms.constructors import (
     size,
 )
 from dpmath.proof.terms.functions import AF
+from dpmath.theory import adapters
+from dpmath.theory import model_adapters as models
 from dpmath.theory.axioms import next_item
 from dpmath.theory.ewens import crp
 from dpmath.theory.stirling import sizes_add_up
@@ -50,6 +54,11 @@ seating_rule = define(
     title="The Pitman–Yor restaurant",
     text=r"The first customer opens a table. After that, each table gives up $\sigma$ of its weight, "
     "and the new table receives what they give up.",
+    code={
+        "dpmath.PitmanYor.seating_probabilities": lambda f, s, alpha, sigma: models.seated_in_turn(
+            f, models.pitman_yor(alpha, sigma), s
+        )
+    },
 )
 
 
@@ -70,9 +79,9 @@ _opened = Product(i, 1, tables - 1, alpha + i * sigma)
 _formula = _opened * _by_size() / AF(alpha + 1, seated - 1)
 
 
-@result("py.formula", chance(s), cases(_nobody, 1, _formula), title="The Pitman–Yor formula")
-def py_formula(proof: Proof) -> None:
-    """As in the Ewens formula, the probability of a seating depends only on the sizes of its tables."""
+@result("py.induction", chance(s), cases(_nobody, 1, _formula), title="The Pitman–Yor formula, by induction")
+def py_induction(proof: Proof) -> None:
+    """The induction starts from the empty restaurant, which needs a line of its own."""
     nobody, joins, opens = proof.induction(s)
     nobody.qed(by=pitman_yor, why="Nobody is seated, and both sides are 1.")
 
@@ -98,6 +107,26 @@ def py_formula(proof: Proof) -> None:
         why=r"$\alpha + c\sigma$ is the first product's next factor, and $\alpha + n$ is the next below the "
         r"line. The new table brings $\mathrm{AF}(1 - \sigma, 0) = 1$."
     )
+
+
+@result(
+    "py.formula",
+    chance(s),
+    _formula,
+    given=[seated >= 1],
+    title="The Pitman–Yor formula",
+    code={
+        "dpmath.PitmanYor.probability": lambda f, s, alpha, sigma: f(
+            models.pitman_yor(alpha, sigma), adapters.sizes(s)
+        ),
+        "dpmath.PitmanYor.log_probability": lambda f, s, alpha, sigma: math.exp(
+            f(models.pitman_yor(alpha, sigma), adapters.sizes(s))
+        ),
+    },
+)
+def py_formula(proof: Proof) -> None:
+    """As in the Ewens formula, the probability of a seating depends only on the sizes of its tables."""
+    proof.qed(by=py_induction, why="Somebody is seated.")
 
 
 @result("py.no_discount", chance(s), crp(s, alpha), given=[Eq(sigma, 0), alpha > 0], title="No discount")
@@ -238,6 +267,9 @@ def py_opening(proof: Proof) -> None:
     _mean(n),
     Sum(i, 0, n - 1, _opens(i)),
     title="The mean count with a discount, customer by customer",
+    code={
+        "dpmath.PitmanYor.expected_clusters": lambda f, n, alpha, sigma: f(models.pitman_yor(alpha, sigma), n)
+    },
 )
 def py_mean_sum(proof: Proof) -> None:
     r"""Each customer contributes the chance that they open a table. This form allows $\sigma = 0$."""
@@ -254,15 +286,18 @@ def py_mean_sum(proof: Proof) -> None:
 @result(
     "py.mean",
     _mean(n),
-    (AF(alpha + sigma, n) / AF(alpha + 1, n - 1) - alpha) / sigma,
+    AF(alpha + sigma, n) / (sigma * AF(alpha + 1, n - 1)) - alpha / sigma,
     given=[n >= 1, sigma > 0],
     title="The mean count, with a discount",
+    code={
+        "dpmath.PitmanYor.expected_clusters": lambda f, n, alpha, sigma: f(models.pitman_yor(alpha, sigma), n)
+    },
 )
 def py_mean(proof: Proof) -> None:
     r"""For large $n$ this grows like $n^\sigma$."""
     proof.step(
-        ((alpha + n) * ((alpha + sigma * _mean(n)) / (alpha + n)) - alpha) / sigma,
+        (alpha + n) / sigma * ((alpha + sigma * _mean(n)) / (alpha + n)) - alpha / sigma,
         why="Write the mean count in terms of the chance of a new table.",
     )
-    proof.step(((alpha + n) * _opens(n) - alpha) / sigma, by=py_opening, why="We know that chance.")
+    proof.step((alpha + n) / sigma * _opens(n) - alpha / sigma, by=py_opening, why="We know that chance.")
     proof.qed(why=r"$\alpha + n$ cancels the last factor below the line.")

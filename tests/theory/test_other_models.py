@@ -2,6 +2,8 @@
 
 import math
 from fractions import Fraction
+from functools import partial
+from pkgutil import resolve_name
 
 import pytest
 
@@ -11,6 +13,7 @@ from dpmath.proof.evaluator import evaluate
 SIZES_3_2_1 = [1, 2, 2, 1, 1, 3]
 UNIFORM = {"p": [Fraction(1, 4)] * 4, "M": 4, "gamma": 1}
 HALF = Fraction(1, 2)
+INEXACT = ("log_probability", "redraw")
 
 
 def both_sides(id, **values):
@@ -53,3 +56,17 @@ def test_a_prior_has_its_reference_value(id, values, expected):
 )
 def test_a_family_has_its_reference_value(id, values, expected):
     assert [float(side) for side in both_sides(id, **values)] == pytest.approx([expected] * 2, rel=1e-9)
+
+
+EXACT = [
+    (id, path)
+    for id, result in dp.results.items()
+    for path in result.code
+    if path.startswith(("dpmath.PitmanYor.", "dpmath.FiniteMixture.")) and not path.endswith(INEXACT)
+]
+
+
+@pytest.mark.parametrize(("id", "path"), EXACT)
+def test_a_prior_with_exact_parameters_gives_the_exact_value(id, path):
+    adapted = partial(dp.results[id].code[path], resolve_name(path))
+    dp.testing.assert_implements(id, adapted, exact=True, points=30)
