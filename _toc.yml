@@ -30,6 +30,11 @@ parts:
       - file: book/12-testing-samplers
       - file: book/13-experiments
       - file: book/14-your-own-data
+  - caption: Other models
+    numbered: 1
+    chapters:
+      - file: book/15-other-priors
+      - file: book/16-your-own-family
   - caption: At the back
     chapters:
       - file: book/check-your-own

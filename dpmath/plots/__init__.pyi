@@ -1,3 +1,4 @@
+from . import comparisons as comparisons
 from . import counting as counting
 from . import interactive as interactive
 from . import style as style
