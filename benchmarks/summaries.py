@@ -37,7 +37,7 @@ TABLES: dict[str, Callable[[], Any]] = {
 
 
 def summaries(post: Posterior) -> dict[str, Callable[[Posterior], object]]:
-    values, names = post.schema.decode(post.data), post.schema.names
+    values, names = post.schema.decode(post.rows), post.schema.names
     grid, name = np.linspace(values[:, 0].min(), values[:, 0].max(), 200), names[0]
     calls: dict[str, Callable[[Posterior], object]] = {
         "partition()": Posterior.partition,

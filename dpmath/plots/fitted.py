@@ -212,11 +212,13 @@ def _most_telling(summary: Summary, most: int) -> list[str]:
 def _measurements(post: Posterior, summary: Summary, names: list[str]) -> np.ndarray:
     if coded := [name for name in names if name in summary.shares]:
         raise ValueError(f"{coded} hold categories, which cannot share a plot with measurements.")
-    return post.schema.decode(post.data)[:, post.locate(names)[1]]
+    return post.schema.decode(post.rows)[:, post.locate(names)[1]]
 
 
 def _domain(post: Posterior, name: str) -> Domain:
-    return provided(post.base, "domains")()[post.locate(name)[1][0]]
+    domains = provided(post.base, "domains")()
+    # Components stand first, in the place of more measurements.
+    return domains[max(post.locate(name)[1][0] - (len(post.schema.names) - len(domains)), 0)]
 
 
 def _grid(values: np.ndarray, domain: Domain, most: int) -> np.ndarray:

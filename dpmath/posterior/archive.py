@@ -18,7 +18,7 @@ from dpmath.posterior.files import written_whole
 from dpmath.tables import Schema
 
 FORMAT = "dpmath posterior"
-VERSION = 3
+VERSION = 4
 HEADER = "header.json"
 DAMAGE = (
     zipfile.BadZipFile,
@@ -105,7 +105,8 @@ def _pack(value: Any, name: str, arrays: dict[str, np.ndarray]) -> Any:
                 f"Cannot save the table's index, because it could not be read back ({error}). "
                 "Fit the table under a plainer one, as frame.reset_index(drop=True) gives."
             ) from error
-        return {"schema": plain}
+        wide = {} if value.components is None else vars(value.components)
+        return {"schema": plain, "components": _pack(wide, "components", arrays)}
     if isinstance(value, np.ndarray):
         arrays[f"{name}.npy"] = value
         return {"array": f"{name}.npy"}
@@ -124,7 +125,8 @@ def _unpack(value: Any, archive: zipfile.ZipFile, families: Iterable[type]) -> A
     if "each" in value:
         return {key: _unpack(part, archive, families) for key, part in value["each"].items()}
     if "schema" in value:
-        return Schema.from_plain(value["schema"])
+        components = _unpack(value.get("components", {"each": {}}), archive, families)
+        return Schema.from_plain(value["schema"], components)
     if "array" in value:
         return array(value["array"])
     return models.from_arrays({key: array(member) for key, member in value["model"].items()}, families)

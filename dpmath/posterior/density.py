@@ -150,8 +150,8 @@ class Mixtures:
             self._add_predictive(total, span, batch, points)
         return total
 
-    def density(self, grid: Any, points: np.ndarray, log_jacobian: float, level: float | None) -> Density:
-        """The mean density at ``points`` and its band, both multiplied by the Jacobian."""
+    def density(self, grid: Any, points: np.ndarray, log_jacobian: Any, level: float | None) -> Density:
+        """The mean density at ``points`` and its band, both multiplied by each point's Jacobian."""
         band = np.full((2, len(points)), np.nan)
         if level is None:
             mean = self.mean_log_predictive(points)

@@ -18,8 +18,10 @@ from dpmath.models.validation import as_floats
 from dpmath.posterior import archive, partition, traces
 from dpmath.posterior.convergence import Convergence, ConvergenceWarning, judge
 from dpmath.posterior.density import Density, Mixtures, Seatings, joining
+from dpmath.posterior.fusing import fused
 from dpmath.posterior.labels import by_size, evenly, narrow
 from dpmath.posterior.rows import Rows
+from dpmath.posterior.shadows import seen_through
 from dpmath.posterior.summary import Summary
 from dpmath.tables import Schema
 
@@ -44,8 +46,8 @@ class Posterior:
     ----------
     data : ndarray, shape (n, d)
         The rows as the sampler saw them. ``schema`` leads back to the user's units.
-    observed : ndarray, shape (n, d), or None
-        If coarsely rounded values were spread out in ``data``, the rows before that, in the same units.
+    observed : ndarray, shape (n, columns), or None
+        If ``data`` was spread out or reduced to components, the rows as ``schema.encode`` gives them.
     fills : ndarray, shape (chain, kept draw, imputed cell), or None
         The values that each draw imputed for the NaN in ``data``, row after row. A missing category or count
         has none, nor has a row that lacks all its measurements: those are left out.
@@ -158,19 +160,26 @@ class Posterior:
         if self.schema is None:
             put(schema=Schema.as_given(self.data.shape[1]))
         n, d = self.data.shape
-        if self.observed is not None and np.shape(self.observed) != (n, d):
-            raise ValueError(
-                f"observed must have the shape of data, {(n, d)}, not {np.shape(self.observed)}."
-            )
-        if len(self.schema.names) != d or (self.schema.index is not None and len(self.schema.index) != n):
+        width, wide = len(self.schema.names), self.schema.components
+        shared = 0 if wide is None else np.subtract(*wide.directions.shape)
+        if width - shared != d or (self.schema.index is not None and len(self.schema.index) != n):
             raise ValueError(f"The schema is of another table than this one, of {n} rows and {d} columns.")
+        if np.shape(self.rows) != (n, width):
+            raise ValueError(
+                f"observed must have the shape of the table, {(n, width)}, not {np.shape(self.rows)}."
+            )
 
     def __repr__(self) -> str:
         chains, draws = self.n_clusters.shape
         return (
-            f"<Posterior of {len(self.data):,} × {self.data.shape[1]} data: {chains} × {draws:,} draws, "
+            f"<Posterior of {len(self.data):,} × {self.rows.shape[1]} data: {chains} × {draws:,} draws, "
             f"with {self.n_clusters.min()} to {self.n_clusters.max()} clusters. See .summary()>"
         )
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The fitted rows with a column for each of ``schema.names``, which ``schema.decode`` leads back."""
+        return self.data if self.observed is None else self.observed
 
     @property
     def alpha(self) -> np.ndarray:
@@ -201,8 +210,14 @@ class Posterior:
         It is found by a local search for the least mean variation of information to the draws. That loss
         does not reward the tiny clusters that come and go in the draws, so there are usually fewer clusters
         here than ``n_clusters`` suggests. A stray row stands alone only if most draws set it apart.
+
+        Under the default base measure, `pieces` that make one skewed or flat bump are then fused.
         """
         return self._partition.copy()
+
+    def pieces(self) -> np.ndarray:
+        """The partition before any clusters were fused: each label is one component of the mixture."""
+        return self._pieces.copy()
 
     def similarity(self, rows: Any = None) -> np.ndarray:
         """For each pair of rows, the share of the kept draws in which they are in the same cluster.
@@ -250,27 +265,36 @@ class Posterior:
             of the unknown density that the data came from.
         """
         if columns is None:
-            points, log_jacobian = self.schema.encode(grid), self.schema.log_jacobian
-            mixtures = self._mixtures()
-        else:
-            names, positions = self.locate(columns)
-            points = self.schema.encode_columns(grid, names)
-            log_jacobian = -sum(np.log(c.scale) for c in self.schema.measurements if c.name in names)
-            order = np.argsort(positions)
-            points, positions = points[:, order], np.sort(positions)
+            points, log_factor = self._encode(grid)
+            return self._mixtures().density(grid, points, log_factor, level)
+        names, positions = self.locate(columns)
+        points = self.schema.encode_columns(grid, names)
+        log_factor, order = self.schema.log_jacobian(points, names), np.argsort(positions)
+        points, positions = points[:, order], np.sort(positions)
+        if self.schema.components is None:
             mixtures = self._mixtures(positions)
-        return mixtures.density(grid, as_rows_with_gaps(points, mixtures.base), log_jacobian, level)
+            points = as_rows_with_gaps(points, mixtures.base)
+        else:
+            data, base, points, log_rest = seen_through(
+                self.schema.components, self.data, self.base, positions, points
+            )
+            mixtures, log_factor = Mixtures(Rows(data), base, *self._draws()), log_factor + log_rest
+        return mixtures.density(grid, points, log_factor, level)
 
     def log_predictive(self, new: Any) -> np.ndarray:
         """The log of the posterior predictive density of each new row, in the user's units."""
-        return self._mixtures().mean_log_predictive(self._encode(new)) + self.schema.log_jacobian
+        points, log_factor = self._encode(new)
+        return self._mixtures().mean_log_predictive(points) + log_factor
 
     def cluster_probabilities(self, new: Any) -> np.ndarray:
         """For each new row, the probability of each cluster of `partition`, given that it joins one."""
         discount = float(np.mean(self.parameters.get("discount", self.prior.start()[1])))
-        return joining(
-            self._rows_under(self._partition), self.base, self._partition, discount, self._encode(new)
+        of_pieces = joining(
+            self._rows_under(self._pieces), self.base, self._pieces, discount, self._encode(new)[0]
         )
+        owners = self._partition[np.unique(self._pieces, return_index=True)[1]]
+        order = np.argsort(owners, kind="stable")
+        return np.add.reduceat(of_pieces[:, order], np.unique(owners[order], return_index=True)[1], axis=1)
 
     def summary(self) -> Summary:
         """Each cluster's size, mean and covariance, how each column was treated, and how the run went."""
@@ -313,20 +337,24 @@ class Posterior:
         return {name: traces.ess(trace) for name, trace in self.traces().items()}
 
     def to_arviz(self) -> Any:
-        """The `traces` and ``data`` in the container that ArviZ uses, with the log score as ``lp``."""
-        return traces.inference_data(self.traces(), self.data, list(self.schema.names))
+        """The `traces` and `rows` in the container that ArviZ uses, with the log score as ``lp``."""
+        return traces.inference_data(self.traces(), self.rows, list(self.schema.names))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything, the data included, to one file for `load`. A failure spares an old file."""
         archive.write(path, {field.name: getattr(self, field.name) for field in fields(self)})
 
     def locate(self, columns: Any) -> tuple[list[str], np.ndarray]:
-        """The names, and the places in ``data``, of columns given by name or by position in the input."""
-        known = {column.name: column for column in self.schema.columns}
+        """The names, and the places in `rows`, of columns given by name or by position in the input."""
+        known = {column.name: column for column in self.schema.columns + self.schema.merged}
         names = []
         for column in columns if np.ndim(columns) else [columns]:
             name = str(column)
-            if name not in known and isinstance(column, int | np.integer) and 0 <= column < len(known):
+            if (
+                name not in known
+                and isinstance(column, int | np.integer)
+                and 0 <= column < len(self.schema.columns)
+            ):
                 name = list(known)[column]
             if name not in known:
                 raise ValueError(f"There is no column {column!r}. The columns are {list(known)}.")
@@ -363,8 +391,13 @@ class Posterior:
             fills=np.take_along_axis(rows.fills, best[:, np.nonzero(rows.places >= 0)[0]], axis=0)
         )
 
-    def _encode(self, new: Any) -> np.ndarray:
-        return as_rows_with_gaps(self.schema.encode(new), self.base)
+    def _encode(self, new: Any) -> tuple[np.ndarray, np.ndarray]:
+        """New rows as the sampler would see them, and what to add to their log densities there."""
+        rows, wide = self.schema.encode(new), self.schema.components
+        shared = 0 if wide is None else wide.log_shared(rows[:, : len(wide.directions)])
+        return as_rows_with_gaps(self.schema.project(rows), self.base), self.schema.log_jacobian(
+            rows
+        ) + shared
 
     def _chosen(self, effort: int = 1) -> np.ndarray:
         """The evenly spaced kept draws of each chain that summaries read."""
@@ -383,6 +416,10 @@ class Posterior:
 
     @cached_property
     def _partition(self) -> np.ndarray:
+        return fused(self.data, self.base, self._pieces) if self.schema.fuses else self._pieces
+
+    @cached_property
+    def _pieces(self) -> np.ndarray:
         draws = self._draws()[0]
         closest = partition.least_expected_loss(draws, self.best_labels)
         return partition.without_undecided_strays(draws, closest)

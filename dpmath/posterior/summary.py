@@ -38,6 +38,8 @@ class Summary:
     run : str
         The size of the run, and the range of the cluster count and of the prior's parameters.
     convergence : Convergence
+    changes : str
+        What the default fit did to the table, and which clusters it fused.
     """
 
     names: tuple[str, ...]
@@ -48,26 +50,30 @@ class Summary:
     schema: Schema
     run: str
     convergence: Convergence
+    changes: str = ""
 
     @classmethod
     def of(cls, post: "Posterior") -> "Summary":
         """Describe a posterior."""
         labels, schema = post.partition(), post.schema
         sizes, coded = np.bincount(labels), is_category(post.base)
+        # Components stand first, in the place of more measurements.
+        coded = np.pad(coded, (len(schema.names) - len(coded), 0))
         measured = np.flatnonzero(~coded)
-        rows = schema.decode(post.data if post.observed is None else post.observed)[:, measured]
+        rows = schema.decode(post.rows)[:, measured]
         clusters = np.split(rows[np.argsort(labels, kind="stable")], np.cumsum(sizes)[:-1])
         means = np.array([cluster.mean(axis=0) for cluster in clusters])
         centred = (cluster - mean for cluster, mean in zip(clusters, means, strict=True))
         covariances = np.array([cluster.T @ cluster / len(cluster) for cluster in centred])
         shares = {}
         for j in np.flatnonzero(coded):
-            column, codes = (schema.measurements + schema.categories)[j], post.data[:, j].astype(np.intp)
+            column, codes = (schema.measurements + schema.categories)[j], post.rows[:, j].astype(np.intp)
             levels = column.levels or range(codes.max() + 1)
             counts = np.bincount(codes * len(sizes) + labels, minlength=len(levels) * len(sizes))
             shares[column.name] = dict(zip(levels, counts.reshape(len(levels), -1) / sizes, strict=True))
         names = tuple(schema.names[j] for j in measured)
-        return cls(names, sizes, means, covariances, shares, schema, _describe_run(post), post.convergence())
+        run, changes = _describe_run(post), _describe_changes(post)
+        return cls(names, sizes, means, covariances, shares, schema, run, post.convergence(), changes)
 
     @property
     def clusters(self) -> "pd.DataFrame":
@@ -87,9 +93,8 @@ class Summary:
 
         with pd.option_context("display.max_colwidth", None, "display.unicode.east_asian_width", True):
             table = self._table().to_string(line_width=100)
-        return "\n\n".join(
-            [self._headline(), table, self.schema.describe(), self.run, self.convergence.message]
-        )
+        parts = [self._headline(), table, self.schema.describe(), self.changes, self.run]
+        return "\n\n".join(filter(None, [*parts, self.convergence.message]))
 
     def _repr_html_(self) -> str:
         # The classes stop MathJax from reading the dollar signs in a user's names as formulas.
@@ -98,7 +103,8 @@ class Summary:
             f"<p><strong>{escape(self._headline())}</strong></p>{self._table().to_html(border=0)}"
             "<details><summary>How each column was treated</summary>"
             f"<pre>{escape(self.schema.describe())}</pre></details>"
-            f"<p>{escape(self.run)}</p><p>{escape(self.convergence.message)}</p></div>"
+            f"<p>{escape(self.changes)}</p><p>{escape(self.run)}</p>"
+            f"<p>{escape(self.convergence.message)}</p></div>"
         )
 
     def _headline(self) -> str:
@@ -136,6 +142,14 @@ def _number(value: float, places: int) -> str:
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _describe_changes(post: "Posterior") -> str:
+    lines = post.schema.changes()
+    pieces = np.bincount(post.partition()[np.unique(post.pieces(), return_index=True)[1]])
+    if fused := [f"cluster {k} from {count}" for k, count in enumerate(pieces) if count > 1]:
+        lines.append(f"Gaussian pieces that make one bump were fused: {', '.join(fused)}. See .pieces().")
+    return "\n".join([*lines, "Every figure here is in your own units."]) if lines else ""
 
 
 def _describe_run(post: "Posterior") -> str:

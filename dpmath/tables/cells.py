@@ -32,6 +32,14 @@ class Cells:
     def renamed(self, name: str) -> Cells:
         return dataclasses.replace(self, name=name)
 
+    def present(self) -> Cells:
+        """The column without its gaps."""
+        if not self.missing.any():
+            return self
+        rows = np.flatnonzero(~self.missing)
+        index = rows if self.index is None else self.index[rows]
+        return _cells(self.name, self.values[rows], self.missing[rows], index, self.declared_category)
+
     def at(self, position: int) -> str:
         """A cell and its row, as a message shows them."""
         return f"{shorten(repr(self.values[position : position + 1].tolist()[0]))} in {self.row(position)}"
@@ -72,10 +80,34 @@ def split_columns(X: Any, width: int | None = None) -> Split:
         raise TypeError(f"Expected a table, not {shorten(repr(X))}. Read a file first, with pandas.read_csv.")
     if hasattr(X, "toarray"):
         raise TypeError("Sparse matrices are not supported. Pass X.toarray().")
+    if not isinstance(X, np.ndarray | list | tuple | Mapping) and not hasattr(X, "iloc"):
+        X = _through_narwhals(X)
     table = _split_frame(X, width) if hasattr(X, "iloc") or _has_field_names(X) else _split_array(X, width)
     if not table.columns or not len(table.columns[0].values):
         raise ValueError("The table is empty: it needs at least one row and one column.")
     return table
+
+
+def _through_narwhals(X: Any) -> Any:
+    """A table of polars, Arrow or their like as pandas would hold it. Anything else comes back as it is."""
+    import narwhals as nw
+    import pandas as pd
+
+    table = nw.from_native(X, pass_through=True, allow_series=True)
+    if isinstance(table, nw.Series):
+        table = table.rename(table.name or "x0").to_frame()
+    if not isinstance(table, nw.DataFrame | nw.LazyFrame):
+        return X
+    # Column by column, since to_pandas would need Arrow to be installed.
+    return pd.DataFrame(
+        {
+            column.name: pd.Series(
+                column.to_numpy() if column.dtype.is_numeric() else column.to_list(),
+                dtype="category" if column.dtype in (nw.Categorical, nw.Enum) else None,
+            )
+            for column in (table.collect() if isinstance(table, nw.LazyFrame) else table).iter_columns()
+        }
+    )
 
 
 def _has_field_names(X: Any) -> bool:

@@ -13,15 +13,15 @@ from . import refusals
 from .cells import Cells
 from .measurements import centre_and_scale
 from .refusals import FEW_VALUES
+from .shapes import log_warp_slope, unwarped, warped
 
-Kind = Literal["measurement", "category", "ignored", "as given"]
+Kind = Literal["measurement", "category", "indicator", "ignored", "as given"]
 
-ASKED = "as you asked"
-FEW_NUMBERS = "numbers with only"
+_ASKED = "as you asked"
 _RATING_VALUES = 7
 
 #: Squares of larger values, in the model's units, would overflow once summed.
-_FARTHEST = 1e100
+FARTHEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,23 @@ class Column:
     ----------
     name : str
         The column's name; ``"x0"``, ``"x1"``, ... if it had none.
-    kind : {"measurement", "category", "ignored", "as given"}
-        A measurement goes to the Gaussian factor and a category to a Dirichlet-categorical one. Under
-        a base measure of the user's own, every column is modelled as given.
+    kind : {"measurement", "category", "indicator", "ignored", "as given"}
+        A measurement goes to the Gaussian factor and a category to a Dirichlet-categorical one. An indicator
+        is part of a one-hot category. Under a base measure of the user's own, every column is as given.
     reason : str
-        Why it is of that kind.
+        Why it is of that kind, for people to read.
     centre, scale : float
         The model sees a measurement as ``(x - centre) / scale``.
+    warp : (pivot, bend, power), or ()
+        For a skewed measurement, the `shapes.warped` scale that x is put on first.
+    step : float
+        If tied values were spread out, the usual rounding step.
     levels : tuple
         A category's values. The model sees ``levels[i]`` as i, and any other value as ``len(levels)``.
+    digits : int
+        Fractional levels that agree to so many digits are one. Files before version 4 used 7.
+    indicators : tuple of str
+        For a one-hot category, the column that marks each level.
     """
 
     name: str
@@ -49,6 +57,10 @@ class Column:
     centre: float = 0.0
     scale: float = 1.0
     levels: tuple[Any, ...] = ()
+    warp: tuple[float, ...] = ()
+    step: float = 0.0
+    digits: int = 14
+    indicators: tuple[str, ...] = ()
 
     @classmethod
     def as_given(cls, name: str) -> Column:
@@ -56,26 +68,43 @@ class Column:
         return cls(name, "as given", "the base measure was given")
 
     def encode(self, cells: Cells) -> NDArray[np.float64]:
-        """The cells as the model sees them."""
-        if self.kind == "category":
+        """The cells as the model sees them, with NaN in the gaps."""
+        if self.kind in ("category", "indicator"):
             return self._codes(cells)
-        encoded = (refusals.require_numbers(cells) - self.centre) / self.scale
-        if self.kind == "measurement" and (too_far := np.abs(encoded) > _FARTHEST).any():
-            raise cells.error(
-                f"has {cells.at(int(too_far.argmax()))}, more than {_FARTHEST:g} spreads from the others",
-                "If it stands for a missing value, drop that row.",
-            )
-        return encoded
+        return self.standardise(refusals.require_numbers(cells))
+
+    def standardise(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From the user's units to the model's."""
+        if self.kind == "as given":
+            return values
+        with np.errstate(over="ignore"):
+            values = warped(values, *self.warp) if self.warp else values
+            return np.clip((values - self.centre) / self.scale, -FARTHEST, FARTHEST)
+
+    def decode(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From the model's units to the user's."""
+        values = values * self.scale + self.centre
+        return unwarped(values, *self.warp) if self.warp else values
+
+    def log_slope(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """At values in the model's units, the log of the slope of `standardise`. It is 0 at a gap."""
+        steepness = (
+            log_warp_slope(np.nan_to_num(values) * self.scale + self.centre, *self.warp) if self.warp else 0
+        )
+        return np.where(np.isnan(values), 0, steepness - np.log(self.scale))
 
     def _codes(self, cells: Cells) -> NDArray[np.float64]:
-        refusals.require_complete(cells)
+        codes, present = np.full(len(cells.values), np.nan), cells.present()
         if not isinstance(self.levels[0], str):
-            refusals.require_numbers(cells)
-        values, which = cells.distinct()
-        known = {_key(level): code for code, level in enumerate(self.levels)}
-        codes = np.array([known.get(_key(value), len(self.levels)) for value in values.tolist()], float)[
-            which
+            refusals.require_numbers(present)
+        values, which = present.distinct()
+        known = {_key(level, self.digits): code for code, level in enumerate(self.levels)}
+        found = [known.get(_key(value, self.digits)) for value in values.tolist()]
+        filled = [
+            self._in_single_precision(v) if c is None else c
+            for v, c in zip(values.tolist(), found, strict=True)
         ]
+        codes[~cells.missing] = np.array(filled)[which]
         if (unseen := codes == len(self.levels)).any():
             warnings.warn(
                 f"Column {self.name!r} has {cells.at(int(unseen.argmax()))}, which the fitted table did not. "
@@ -84,23 +113,31 @@ class Column:
             )
         return codes
 
+    def _in_single_precision(self, value: Any) -> int:
+        """The code of a value that is a level in another float type, as 0.1 may be; else the spare code."""
+        for code, level in enumerate(self.levels):
+            floats = (
+                isinstance(value, float) and isinstance(level, float) and max(abs(value), abs(level)) < 1e38
+            )
+            if floats and (float(np.float32(value)) == level or float(np.float32(level)) == value):
+                return code
+        return len(self.levels)
 
-def _key(level: Any) -> Any:
-    """Fractional levels match to single precision, so that 0.1 is one level in every float type."""
-    return f"{level:.7g}" if isinstance(level, float) and level % 1 else level
+
+def _key(level: Any, digits: int) -> Any:
+    return f"{level:.{digits}g}" if isinstance(level, float) and level % 1 else level
 
 
 def treat(cells: Cells, asked: str | None, alone: bool) -> Column:
     """Decide how to model a column. `alone` says that the table has no other column."""
     if asked == "ignore":
-        return Column(cells.name, "ignored", ASKED)
-    if asked == "measurement":
-        return measurement(cells, ASKED)
-    if asked is None and cells.missing.all() and not alone:
+        return Column(cells.name, "ignored", _ASKED)
+    if cells.missing.all():
         return Column(cells.name, "ignored", "empty")
-    refusals.require_complete(cells)
-    if asked == "category":
-        return category(cells, ASKED)
+    cells = cells.present()
+    refusals.refuse_infinities(cells)
+    if asked is not None:
+        return (measurement if asked == "measurement" else category)(cells, _ASKED)
     if not cells.numeric:
         refusals.refuse_other_objects(cells)
     distinct, _ = cells.distinct()
@@ -118,18 +155,25 @@ def treat(cells: Cells, asked: str | None, alone: bool) -> Column:
     # A category forgets the order of its values. With many of them, only a long table can afford that.
     rows_a_value = 3 if len(distinct) <= _RATING_VALUES else 60
     if len(distinct) <= min(FEW_VALUES, len(cells.values) / rows_a_value):
-        return category(cells, f"{FEW_NUMBERS} {len(distinct)} values")
+        return category(cells, f"numbers with only {len(distinct)} values")
     return measurement(cells, "numbers")
 
 
 def measurement(cells: Cells, reason: str) -> Column:
     centre, scale = centre_and_scale(refusals.require_numbers(cells))
-    return Column(cells.name, "measurement", reason, centre, scale)
+    column = Column(cells.name, "measurement", reason, centre, scale)
+    if (too_far := np.abs(column.encode(cells)) >= FARTHEST).any():
+        raise cells.error(
+            f"has {cells.at(int(too_far.argmax()))}, more than {FARTHEST:g} spreads from the others",
+            "If it stands for a missing value, drop that row.",
+        )
+    return column
 
 
 def category(cells: Cells, reason: str) -> Column:
-    values = cells.distinct()[0]
+    values = cells.present().distinct()[0]
     levels = {
-        _key(value): value for value in values.astype(float if values.dtype.kind == "f" else object).tolist()
+        _key(value, Column.digits): value
+        for value in values.astype(float if values.dtype.kind == "f" else object).tolist()
     }
     return Column(cells.name, "category", reason, levels=tuple(levels.values()))

@@ -1,4 +1,4 @@
-"""What misleads Gaussian clusters in a table of measurements: wild values, rounding, copies, collinearity.
+"""What misleads Gaussian clusters in a table of measurements: wild values, gaps and collinearity.
 
 Nothing here depends on a column's units or origin.
 """
@@ -12,25 +12,63 @@ Floats = NDArray[np.float64]
 
 #: A residual this small, in units of its column's spread, is arithmetic noise.
 _EXACT = 1e-5
-#: With fewer rows than this to spare, a linear relation or a repeated row may be a coincidence.
+#: With fewer rows than this to spare, a linear relation may be a coincidence.
 _SPARE_ROWS = 10
 
 
 def is_tame(values: Floats) -> NDArray[np.bool_]:
-    """Which values lie within three widths of the range of the central 98% (of all but two, if fewer)."""
-    trimmed = max(1, len(values) // 100)
-    if len(values) < 5:
-        return np.ones(len(values), dtype=bool)
-    low, high = np.partition(values, [trimmed, -1 - trimmed])[[trimmed, -1 - trimmed]]
-    # The middle of a handful of values is often narrow by chance.
-    widths = 3 * max(1, 10 / len(values)) ** 4
-    reach = widths * (high - low) if high > low else np.inf
-    return (values >= low - reach) & (values <= high + reach)
+    """Which values lie within three widths of the range of the central 98%. A gap does.
+
+    They must do so too when each different value counts once, so a fill value is wild however common it is.
+    """
+    ordered, tame = np.sort(values[~np.isnan(values)]), np.ones(len(values), dtype=bool)
+    for pool in (ordered, np.unique(ordered)):
+        if len(pool) >= 5:
+            trimmed = max(1, len(pool) // 100, min(5, len(pool) // 20))
+            low, high = pool[trimmed], pool[-1 - trimmed]
+            # The middle of a handful of values is often narrow by chance.
+            reach = 3 * max(1, 10 / len(pool)) ** 4 * (high - low) if high > low else np.inf
+            tame &= ~((values < low - reach) | (values > high + reach))
+    return tame
 
 
 def tame_rows(Z: Floats) -> NDArray[np.bool_]:
     """Which rows hold no wild value."""
     return np.all([is_tame(column) for column in Z.T], axis=0)
+
+
+def some_rows(n: int, most: int) -> NDArray[np.intp]:
+    """At most so many of n rows. The seed is fixed, so that the table alone decides what is fitted."""
+    return np.arange(n) if n <= most else np.random.default_rng(0).choice(n, most, replace=False)
+
+
+def typical_rows(Z: Floats, most: int) -> Floats:
+    """The rows on which structures are compared: a sample, with wild values left out and gaps filled."""
+    Z = Z[some_rows(len(Z), most)]
+    tame = np.column_stack([is_tame(column) for column in Z.T])
+    whole = tame.all(axis=1)
+    return roughly_filled(Z[whole] if whole.mean() > 0.75 else np.where(tame, Z, np.nan))
+
+
+def roughly_filled(Z: Floats) -> Floats:
+    """Each gap takes its value from the nearest row that has one. Means would line up as a false cluster."""
+    seen = ~np.isnan(Z)
+    if seen.all():
+        return Z
+    filled, pool = np.where(seen, Z, 0), some_rows(len(Z), 500)
+    donors, known, gappy = filled[pool], seen[pool].astype(float), np.flatnonzero(~seen.all(axis=1))
+    for rows in np.array_split(gappy, 1 + len(gappy) // 2000):
+        squares = filled[rows] ** 2 @ known.T - 2 * filled[rows] @ donors.T + seen[rows] @ donors.T**2
+        # A column that cannot be compared counts as between two rows drawn at random.
+        squares = (
+            squares + 2 * seen[rows] @ (1 - known.T) + np.random.default_rng(0).random(squares.shape) / 20
+        )
+        for j in np.flatnonzero(~seen[rows].all(axis=0) & known.any(axis=0)):
+            lacking = ~seen[rows, j]
+            filled[rows[lacking], j] = donors[
+                np.where(known[:, j], squares[lacking], np.inf).argmin(axis=1), j
+            ]
+    return filled
 
 
 def centre_and_scale(values: Floats) -> tuple[float, float]:
@@ -39,7 +77,7 @@ def centre_and_scale(values: Floats) -> tuple[float, float]:
     >>> centre_and_scale(np.array([1.0, 3.0, 1.0, 3.0, 9999.0]))
     (2.0, 1.0)
     """
-    tame = values[is_tame(values)]
+    tame = values[is_tame(values) & ~np.isnan(values)]
     width = float(np.ptp(tame))
     if width == 0:
         return float(tame[0]), 1.0
@@ -57,24 +95,11 @@ def rounding_step(values: Floats) -> float:
     return float(step) if np.mean(np.abs(gaps / step - 1) < 0.01) > 0.25 else 0.0
 
 
-def rounding_widths(values: Floats) -> Floats:
-    """The width of the interval that each value stands for, where rounding has made many ties; else 0.
-
-    Each width is read from the gaps nearby, so the logarithm of a rounded column is handled too.
-    """
-    distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if not 1 < len(distinct) <= len(values) / 5:
-        return np.zeros(len(values))
-    gaps = np.pad(np.diff(distinct), 2, constant_values=np.inf)
-    widths = np.minimum.reduce([2 * gaps[:-3], gaps[1:-2], gaps[2:-1], 2 * gaps[3:]])
-    return np.where(counts > 1, widths, 0.0)[which]
-
-
 def linear_dependences(Z: Floats) -> dict[int, list[int]]:
     """Map each column that earlier ones determine, exactly or up to rounding, to those that it uses."""
     if Z.shape[1] < 2:
         return {}
-    Z = Z[tame_rows(Z)]
+    Z = Z[tame_rows(Z) & ~np.isnan(Z).any(axis=1)]
     if len(Z) <= _SPARE_ROWS:
         return {}
     steps = np.array([rounding_step(column) for column in Z.T])
@@ -97,38 +122,3 @@ def linear_dependences(Z: Floats) -> dict[int, list[int]]:
                 i for i, weight in zip(kept, weights, strict=True) if weight > weights.max() / 100
             ]
     return dependences
-
-
-def find_copies(Z: Floats, n_measurements: int) -> tuple[NDArray[np.intp], NDArray[np.intp]] | None:
-    """If many rows are copies of others: the first row of each kind, and the kind of each row.
-
-    Rows that agree because they were rounded are not copies. Such rows have about as many neighbours one
-    rounding step away as they have twins; copied rows have far fewer.
-    """
-    if n_measurements == 0 or len(np.unique(Z[:, 0])) == len(Z):
-        return None
-    _, first, kinds, counts = np.unique(
-        _row_keys(Z + 0.0), return_index=True, return_inverse=True, return_counts=True
-    )
-    twins = np.sum(counts * (counts - 1))
-    if twins < len(Z) / 2 or len(first) <= 2 * _SPARE_ROWS:
-        return None
-    for j in range(n_measurements):
-        lower, upper = _neighbours(Z[first], j, rounding_step(Z[:, j]))
-        if len(lower) > len(first) / 2 or 3 * np.sum(counts[lower] * counts[upper]) > twins:
-            return None
-    order = np.argsort(first)
-    return first[order], np.argsort(order)[kinds]
-
-
-def _row_keys(Z: Floats) -> NDArray[np.void]:
-    """Each row as one value, which sorts far faster than rows do."""
-    return np.ascontiguousarray(Z).view(f"V{Z.itemsize * Z.shape[1]}").ravel()
-
-
-def _neighbours(rows: Floats, j: int, step: float) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The pairs of distinct rows that differ by one step in column j and agree in every other."""
-    others = np.delete(rows, j, axis=1)
-    order = np.lexsort([rows[:, j], *others.T])
-    adjacent = (np.diff(others[order], axis=0) == 0).all(axis=1) & (np.diff(rows[order, j]) < 1.5 * step)
-    return order[:-1][adjacent], order[1:][adjacent]

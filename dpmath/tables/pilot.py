@@ -1,12 +1,30 @@
-"""Rough partitions, from which the default prior learns how large a cluster is."""
+"""Rough partitions, and the evidence for them, by which structures and priors are chosen."""
 
 from __future__ import annotations
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..models import NormalWishart
+
 Floats = NDArray[np.float64]
 Labels = NDArray[np.intp]
+
+#: What a pilot with several clusters must gain over a single cluster, since it was fitted to the rows.
+HANDICAP = 3.0
+#: With more columns than this, a pilot also pays for the correlations that were fitted to its rows.
+FEW_COLUMNS = 10
+
+#: The (strength, width) pairs to choose from. Narrow and weak suits clusters of very unequal spread.
+SHAPES = ((0.5, 1), (1, 1), (2, 1), (4, 1), (0.5, 1 / 3), (0.5, 1 / 10), (0.5, 1 / 30), (0.5, 1 / 100))
+#: Each unit of strength must rest on this many comparisons of one cluster's variance with another's.
+SPREADS_A_STRENGTH = 4
+
+#: The prior variance of a cluster's mean is this many times that of the pilot's means, and β is at most this.
+MEAN_VARIANCE_FACTOR = 10
+LARGEST_BETA = 0.03
 
 _STEPS = 10
 _CANDIDATE_SEEDS = 4
@@ -14,8 +32,77 @@ _CANDIDATE_SEEDS = 4
 _NO_SPREAD = 1e-10
 
 
+class Pilot:
+    """A rough partition, and the base measures under which its clusters are typical."""
+
+    def __init__(self, Z: Floats, labels: Labels) -> None:
+        self.clusters = [Z[labels == label] for label in range(labels.max() + 1)]
+        self.within, self.kept_correlation = within_covariance(Z, labels)
+        means = cluster_means(Z, labels)[labels]
+        between_over_within = np.trace(np.linalg.solve(self.within, means.T @ means / len(Z))) / Z.shape[1]
+        self.beta = 1 / max(MEAN_VARIANCE_FACTOR * between_over_within, 1 / LARGEST_BETA)
+        # How alike clusters are can only be learnt from several clusters, or from several columns.
+        strongest = max(0.5, (len(self.clusters) - 1) * Z.shape[1] / SPREADS_A_STRENGTH)
+        if Z.shape[1] > FEW_COLUMNS:
+            # Here strength is worth so much that a pilot allowed more of it would win for that alone.
+            strongest = math.inf
+        self.shapes = [shape for shape in SHAPES if shape[0] <= strongest]
+
+    def nearest(self, Z: Floats) -> Labels:
+        """The cluster whose mean is nearest to each row."""
+        means = np.array([rows.mean(axis=0) for rows in self.clusters])
+        slopes = np.linalg.solve(self.within, means.T)
+        return (Z @ slopes - (means.T * slopes).sum(axis=0) / 2).argmax(axis=1)
+
+    def base(self, strength: float, width: float) -> NormalWishart:
+        """Clusters are `width` times as wide as the pilot's, on evidence worth `strength` × (d + 1) rows."""
+        d = len(self.within)
+        rows = strength * (d + 1)
+        # β follows the width, so that the clusters' means stay spread over the same region.
+        return NormalWishart.from_niw(
+            mu0=np.zeros(d), kappa=self.beta * width**2, nu=d + 1 + rows, Psi=rows * width**2 * self.within
+        )
+
+    def score(self, strength: float, width: float) -> float:
+        """log p(rows, partition) at α = 1, up to a constant, less a handicap for having been searched for."""
+        base = self.base(strength, width)
+        handicap = HANDICAP if len(self.clusters) > 1 else 0.0
+        handicap += self._optimism(strength)
+        return sum(math.lgamma(len(rows)) + base.log_marginal(rows) for rows in self.clusters) - handicap
+
+    def _optimism(self, strength: float) -> float:
+        """What the score gains from correlations that are only noise: as in AIC, 1 for each one fitted.
+
+        Merging two distant clusters makes real correlations, so the rest are shrunk less. Unless it paid for
+        them, such a pilot would beat the right one.
+        """
+        d, sizes = len(self.within), np.array([len(rows) for rows in self.clusters])
+        if d <= FEW_COLUMNS:
+            return 0.0
+        prior_share = np.average(1 / (1 + sizes / (strength * (d + 1))), weights=sizes)
+        return float(prior_share * self.kept_correlation * d * (d - 1) / 2)
+
+
+def evidence_for_clusters(Z: Floats) -> float:
+    """Estimate the log Bayes factor of the best pilot with several clusters over one Gaussian."""
+    rng, best, best_k = np.random.default_rng(0), (-math.inf, 1.0), 2
+    one = chosen = Pilot(Z, np.zeros(len(Z), dtype=np.intp))
+    for k in (2, 3, 4, 6, 9, 14, 21, 32):
+        if k > max(2, len(Z) / 4) or k > 3 * best_k:
+            break
+        pilot = Pilot(Z, k_means(Z, k, rng))
+        if (found := max((pilot.score(strength, 1), strength) for strength in (1, 4))) > best:
+            best, best_k, chosen = found, k, pilot
+    # Where clusters overlap, many partitions are about as good as the pilot's, and they all count.
+    base, rows = chosen.base(best[1], 1), np.vstack(chosen.clusters)
+    logs = np.array([base.posterior(c).log_predictive(rows) + math.log(len(c)) for c in chosen.clusters])
+    doubt = np.sum(np.logaddexp.reduce(logs) - logs.max(axis=0))
+    return float(best[0] + doubt - max(one.score(strength, 1) for strength in (1, 4)))
+
+
 def cluster_means(Z: Floats, labels: Labels) -> Floats:
-    return np.column_stack([np.bincount(labels, column) for column in Z.T]) / np.bincount(labels)[:, None]
+    sizes = np.bincount(labels)
+    return (labels == np.arange(len(sizes))[:, None]) @ Z / sizes[:, None]
 
 
 def within_covariance(Z: Floats, labels: Labels) -> tuple[Floats, float]:

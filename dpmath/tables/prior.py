@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
+from scipy.special import gammaln
 
-from ..models import BaseMeasure, Categorical, GammaPrior, NormalWishart, ProductMeasure
-from .measurements import tame_rows
-from .pilot import Floats, Labels, cluster_means, k_means, within_covariance
+from ..models import BaseMeasure, Categorical, GammaPrior, ProductMeasure
+from .measurements import roughly_filled, some_rows, typical_rows
+from .pilot import Floats, Labels, Pilot, k_means
 from .reading import Table
 
 #: The default prior on α.
@@ -18,22 +17,8 @@ ALPHA_PRIOR = GammaPrior(shape=2, rate=4)
 PILOT_ROWS = 2000
 PILOT_CLUSTERS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 32, 64, 128)
 PILOT_FINALISTS = 3
-#: What a pilot with several clusters must gain over a single cluster, since it was fitted to the rows.
-HANDICAP = 3.0
-#: With more columns than this, a pilot also pays for the correlations that were fitted to its rows.
-FEW_COLUMNS = 10
 
-#: The (strength, width) pairs to choose from. Narrow and weak suits clusters of very unequal spread.
-SHAPES = ((0.5, 1), (1, 1), (2, 1), (4, 1), (0.5, 1 / 3), (0.5, 1 / 10), (0.5, 1 / 30), (0.5, 1 / 100))
-#: Each unit of strength must rest on this many comparisons of one cluster's variance with another's.
-SPREADS_A_STRENGTH = 4
-
-#: The prior variance of a cluster's mean is this many times that of the pilot's means, and β is at most this.
-MEAN_VARIANCE_FACTOR = 10
-LARGEST_BETA = 0.03
-
-#: The Dirichlet weight of each value of a category, and of the code kept for values not yet seen.
-LEVEL_WEIGHT = 1.0
+#: The Dirichlet weight of the code that a category keeps for values not yet seen.
 UNSEEN_WEIGHT = 0.01
 
 
@@ -54,73 +39,57 @@ def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
     >>> [type(factor).__name__ for factor in base.factors]
     ['NormalWishart', 'Categorical']
     """
-    schema = table.schema
+    levels = np.array([len(column.levels) for column in table.schema.categories])
+    rows = table.data[some_rows(len(table.data), PILOT_ROWS)]
+    Z, codes = np.hsplit(rows, [rows.shape[1] - len(levels)])
     factors: list[BaseMeasure] = []
-    if schema.measurements:
-        factors.append(_gaussian_base(table.data[:, : len(schema.measurements)], cluster_width))
-    if schema.categories:
-        weights = [[LEVEL_WEIGHT] * len(column.levels) + [UNSEEN_WEIGHT] for column in schema.categories]
-        factors.append(Categorical(concentrations=weights))
+    labels = np.zeros(len(rows), dtype=np.intp)
+    if Z.size:
+        pilot, (strength, width) = _best_pilot(typical_rows(Z, PILOT_ROWS))
+        factors.append(pilot.base(strength, width * cluster_width))
+        labels = pilot.nearest(roughly_filled(Z))
+    if codes.size:
+        factors.append(_categorical_base(codes, levels, labels))
     return factors[0] if len(factors) == 1 else ProductMeasure(*factors)
 
 
-def _gaussian_base(Z: Floats, cluster_width: float) -> NormalWishart:
-    rng = np.random.default_rng(0)  # Fixed, so that the table alone decides the prior.
-    if len(Z) > PILOT_ROWS:
-        Z = Z[rng.choice(len(Z), PILOT_ROWS, replace=False)]
-    if (tame := tame_rows(Z)).mean() > 0.5:
-        Z = Z[tame]
-
-    n, d = Z.shape
+def _best_pilot(Z: Floats) -> tuple[Pilot, tuple[float, float]]:
+    (n, d), rng = Z.shape, np.random.default_rng(0)
     # A cluster needs a few rows, and in many dimensions each is costly to score.
     most = min(n / 4, max(8, PILOT_CLUSTERS[-1] * (30 / d) ** 2))
-    pilots = [_Pilot(Z, k_means(Z, k, rng)) for k in PILOT_CLUSTERS if k == 1 or k <= most]
+    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in PILOT_CLUSTERS if k == 1 or k <= most]
     finalists = sorted(pilots, key=lambda pilot: pilot.score(1, 1))[-PILOT_FINALISTS:]
     choices = [(pilot, shape) for pilot in finalists for shape in pilot.shapes]
-    pilot, (strength, width) = max(choices, key=lambda choice: choice[0].score(*choice[1]))
-    return pilot.base(strength, width * cluster_width)
+    return max(choices, key=lambda choice: choice[0].score(*choice[1]))
 
 
-class _Pilot:
-    """A rough partition, and the base measures under which its clusters are typical."""
+def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Categorical:
+    """Dirichlet priors centred on the table's own shares, with the one weight that has the most evidence.
 
-    def __init__(self, Z: Floats, labels: Labels) -> None:
-        self.clusters = [Z[labels == label] for label in range(labels.max() + 1)]
-        self.within, self.kept_correlation = within_covariance(Z, labels)
-        means = cluster_means(Z, labels)[labels]
-        between_over_within = np.trace(np.linalg.solve(self.within, means.T @ means / len(Z))) / Z.shape[1]
-        self.beta = 1 / max(MEAN_VARIANCE_FACTOR * between_over_within, 1 / LARGEST_BETA)
-        # How alike clusters are can only be learnt from several clusters, or from several columns.
-        strongest = max(0.5, (len(self.clusters) - 1) * Z.shape[1] / SPREADS_A_STRENGTH)
-        if Z.shape[1] > FEW_COLUMNS:
-            # Here strength is worth so much that a pilot allowed more of it would win for that alone.
-            strongest = math.inf
-        self.shapes = [shape for shape in SHAPES if shape[0] <= strongest]
+    The pilots are the measurements' partition, and ones made from the categories' leading components.
+    """
+    column, starts, n = np.repeat(np.arange(len(levels)), levels), levels.cumsum() - levels, len(codes)
+    cells = codes[:, column] == np.arange(len(column)) - starts[column]
+    totals = cells.sum(axis=0) + 1.0
+    shares = totals / np.add.reduceat(totals, starts)[column]
+    # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
+    weights = 2.0 ** np.arange(min(int(np.log2(len(levels))), 8) + 1)
+    priors = weights[:, None, None] * levels[column] * shares
 
-    def base(self, strength: float, width: float) -> NormalWishart:
-        """Clusters are `width` times as wide as the pilot's, on evidence worth `strength` × (d + 1) rows."""
-        d = len(self.within)
-        rows = strength * (d + 1)
-        # β follows the width, so that the clusters' means stay spread over the same region.
-        return NormalWishart.from_niw(
-            mu0=np.zeros(d), kappa=self.beta * width**2, nu=d + 1 + rows, Psi=rows * width**2 * self.within
-        )
+    def evidence(labels: Labels) -> Floats:
+        counts = (labels == np.unique(labels)[:, None]).astype(float) @ cells
+        seen, prior = np.add.reduceat(counts, starts, axis=1), weights[:, None, None] * levels
+        within = (gammaln(priors + counts) - gammaln(priors)).sum(axis=(1, 2))
+        return np.asarray(within - (gammaln(prior + seen) - gammaln(prior)).sum(axis=(1, 2)))
 
-    def score(self, strength: float, width: float) -> float:
-        """log p(rows, partition) at α = 1, up to a constant, less a handicap for having been searched for."""
-        base = self.base(strength, width)
-        handicap = HANDICAP if len(self.clusters) > 1 else 0.0
-        handicap += self._optimism(strength)
-        return sum(math.lgamma(len(rows)) + base.log_marginal(rows) for rows in self.clusters) - handicap
-
-    def _optimism(self, strength: float) -> float:
-        """What the score gains from correlations that are only noise: as in AIC, 1 for each one fitted.
-
-        Merging two distant clusters makes real correlations, so the rest are shrunk less. Unless it paid for
-        them, such a pilot would beat the right one.
-        """
-        d, sizes = len(self.within), np.array([len(rows) for rows in self.clusters])
-        if d <= FEW_COLUMNS:
-            return 0.0
-        prior_share = np.average(1 / (1 + sizes / (strength * (d + 1))), weights=sizes)
-        return float(prior_share * self.kept_correlation * d * (d - 1) / 2)
+    best = evidence(measured)
+    if len(weights) > 1 and n >= 8:
+        rng, centred = np.random.default_rng(0), (cells - cells.mean(axis=0)).astype(np.float32)
+        scores = rng.normal(size=(n, min(12, n // 2)))
+        for _ in range(6):
+            scores = np.linalg.qr(centred @ (centred.T @ scores.astype(np.float32))).Q.astype(float)
+        for k in (k for k in (2, 3, 4, 6, 8, 12) if k <= n / 4):
+            labels = k_means(scores[:, : k - 1] * np.sqrt(n), k, rng)
+            best = np.maximum(best, evidence(labels) + gammaln(np.bincount(labels)).sum() - gammaln(n))
+    chosen = np.split(priors[best.argmax(), 0], starts[1:])
+    return Categorical(concentrations=[[*prior, UNSEEN_WEIGHT] for prior in chosen])

@@ -10,14 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .cells import Cells, split_columns
-from .columns import ASKED, FEW_NUMBERS, Column, category, measurement, treat
-from .measurements import find_copies, linear_dependences, rounding_widths
-from .refusals import refuse_misread_file
+from .columns import Column, category, measurement, treat
+from .components import choose_components
+from .indicators import merge_indicators
+from .measurements import centre_and_scale, is_tame, linear_dependences
+from .refusals import refuse_gaps, refuse_misread_file
+from .rounding import find_copies, rounding_widths
 from .schema import Schema
+from .shapes import choose_warp, warped
 
 TREATMENTS = ("measurement", "category", "ignore")
 
-#: Each cluster holds a covariance matrix, whose upkeep grows as the cube of this.
+#: The measurements share a covariance matrix, whose cost grows as the cube of this.
 MAX_MEASUREMENTS = 1000
 
 
@@ -34,7 +38,7 @@ class Table:
     rows : ndarray or None
         If copied rows were merged, the row of `data` that stands for each row of the input.
     observed : ndarray or None
-        If rounded values were spread out, `data` as it was before.
+        If `data` was spread out or projected, the encoded rows before that.
     """
 
     schema: Schema
@@ -46,6 +50,8 @@ class Table:
 def read_as_given(X: Any) -> Table:
     """A table of numbers, checked and otherwise unchanged."""
     cells, named, index = split_columns(X)
+    for each in cells:
+        refuse_gaps(each)
     columns = tuple(Column.as_given(each.name) for each in cells)
     data = np.column_stack([column.encode(each) for column, each in zip(columns, cells, strict=True)])
     return Table(Schema(columns, named, index), data)
@@ -71,25 +77,37 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
     """
     cells, named, index = split_columns(X)
     refuse_misread_file(cells)
-    schema = Schema(_treat_all(cells, _requests(columns or {}, cells)), named, index)
+    requests, by_name = _requests(columns or {}, cells), {each.name: each for each in cells}
+    treated, merged = _treat_all(by_name, requests)
+    for column in treated:
+        if column.kind != "ignored":
+            refuse_gaps(by_name[column.name])
+    schema = Schema(tuple(treated), named, index, merged=tuple(merged), fuses=True)
     if len(schema.measurements) > MAX_MEASUREMENTS:
         raise ValueError(
             f"The table has {len(schema.measurements)} columns of measurements, and the limit is "
             f"{MAX_MEASUREMENTS}. Check that each row is one item, or reduce the columns first, as PCA does."
         )
-    by_name = {each.name: each for each in cells}
-    encoded = {c.name: c.encode(by_name[c.name]) for c in schema.measurements + schema.categories}
-    schema = _without_redundant_columns(schema, encoded)
+    encoded = {name: schema.encode_cells(by_name, name) for name in schema.names}
+    schema = _without_redundant_columns(schema, encoded, requests)
     data = np.column_stack([encoded[name] for name in schema.names])
 
-    rows = None
+    originals, rows = np.arange(len(data)), None
     if copies := find_copies(data, len(schema.measurements)):
         originals, rows = copies
         schema = replace(schema, n_copies=len(data) - len(originals))
         data = data[originals]
-    observed = data.copy()
-    schema = _spread_rounded_values(schema, data)
-    return Table(schema, data, rows, None if np.array_equal(observed, data) else observed)
+    observed, changed, d = data.copy(), {}, len(schema.measurements)
+    rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
+    for j, column in enumerate(schema.measurements):
+        seen = ~np.isnan(data[:, j])
+        changed[column.name], data[seen, j] = _reshaped(column, data[seen, j], rng)
+        if changed[column.name].warp:
+            observed[:, j] = changed[column.name].encode(by_name[column.name])[originals]
+    schema = replace(schema, columns=tuple(changed.get(c.name, c) for c in schema.columns))
+    schema = replace(schema, components=choose_components(data[:, :d]))
+    data = schema.project(data)
+    return Table(schema, data, rows, None if np.array_equal(observed, data, equal_nan=True) else observed)
 
 
 def _requests(columns: Mapping[Any, str], cells: list[Cells]) -> dict[str, str]:
@@ -110,27 +128,33 @@ def _requests(columns: Mapping[Any, str], cells: list[Cells]) -> dict[str, str]:
     return requests
 
 
-def _treat_all(cells: list[Cells], requests: dict[str, str]) -> tuple[Column, ...]:
-    columns = [treat(each, requests.get(each.name), alone=len(cells) == 1) for each in cells]
-    modelled = [j for j, column in enumerate(columns) if column.kind != "ignored"]
-    if len(modelled) < 3 and all(columns[j].kind == "category" for j in modelled):
-        # One or two categories alone cannot tell clusters apart, so use the order that numbers have.
-        for j in modelled:
-            if columns[j].reason.startswith(FEW_NUMBERS) and (
-                len(columns[j].levels) > 2 or len(modelled) == 1
-            ):
-                columns[j] = measurement(cells[j], "numbers")
-    if not modelled:
-        # With one row, or only copies of it, the constant columns are all that there is.
-        for j, each in enumerate(cells):
-            if columns[j].reason == "constant":
-                columns[j] = (measurement if each.numeric else category)(each, "constant, like every column")
+def _treat_all(cells: dict[str, Cells], requests: dict[str, str]) -> tuple[list[Column], list[Column]]:
+    """How to model each column, and the categories that are spread over one-hot columns."""
+    columns = [treat(each, requests.get(name), alone=len(cells) == 1) for name, each in cells.items()]
+    two_valued = [c for c in columns if len(c.levels) == 2 and c.name not in requests]
+    columns, merged = merge_indicators(columns, {c.name: c.encode(cells[c.name]) for c in two_valued})
+    modelled = [column for column in columns + merged if column.kind in ("measurement", "category")]
+    # One or two categories alone cannot tell clusters apart, so use the order that numbers have.
+    needs_order = len(modelled) < 3 and all(column.kind == "category" for column in modelled)
+    for j, column in enumerate(columns):
+        each = cells[column.name]
+        if column.name in requests or each.missing.all():
+            continue
+        each = each.present()
+        ordered = column.kind == "category" and each.values.dtype.kind in "iuf" and not each.declared_category
+        if needs_order and ordered and (len(column.levels) > 2 or len(modelled) == 1):
+            columns[j] = measurement(each, "numbers")
+        elif not modelled:
+            # With one row, or only copies of it, the constant columns are all that there is.
+            columns[j] = (measurement if each.numeric else category)(each, "constant, like every column")
     if all(column.kind == "ignored" for column in columns):
         raise ValueError("Every column is empty or ignored, so there is nothing to model.")
-    return tuple(columns)
+    return columns, merged
 
 
-def _without_redundant_columns(schema: Schema, encoded: dict[str, NDArray[np.float64]]) -> Schema:
+def _without_redundant_columns(
+    schema: Schema, encoded: dict[str, NDArray[np.float64]], requests: dict[str, str]
+) -> Schema:
     """Ignore columns that only repeat others: the model would take their agreement for clusters."""
     names = [column.name for column in schema.measurements]
     if not names:
@@ -144,25 +168,37 @@ def _without_redundant_columns(schema: Schema, encoded: dict[str, NDArray[np.flo
         _, first_row, codes = np.unique(encoded[column.name], return_index=True, return_inverse=True)
         if (twin := groupings.setdefault(first_row[codes].tobytes(), column.name)) != column.name:
             reasons[column.name] = f"the same groups as {twin!r}"
-    columns = (
-        Column(c.name, "ignored", reasons[c.name]) if c.name in reasons and c.reason != ASKED else c
-        for c in schema.columns
+    reasons = {name: reason for name, reason in reasons.items() if name not in requests}
+    reasons |= {name: reasons[c.name] for c in schema.merged if c.name in reasons for name in c.indicators}
+    columns = (Column(c.name, "ignored", reasons[c.name]) if c.name in reasons else c for c in schema.columns)
+    return replace(
+        schema, columns=tuple(columns), merged=tuple(c for c in schema.merged if c.name not in reasons)
     )
-    return replace(schema, columns=tuple(columns))
 
 
-def _spread_rounded_values(schema: Schema, data: NDArray[np.float64]) -> Schema:
-    """Move tied values at random by less than a rounding step, in place, and say so in the schema.
+def _reshaped(
+    column: Column, values: NDArray[np.float64], rng: np.random.Generator
+) -> tuple[Column, NDArray[np.float64]]:
+    """A standardised measurement with its ties spread out, and warped if it is skewed.
 
-    Left tied, they would lie on lines, and a cluster of no width along each line would fit best of all.
+    Left tied, values would lie on lines, and a cluster of no width along each line would fit best of all.
     The noise is triangular because uniform noise leaves a staircase, whose steps would become clusters.
     """
-    rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
-    columns = {column.name: column for column in schema.columns}
-    for j, column in enumerate(schema.measurements):
-        widths = rounding_widths(data[:, j])
-        if widths.any():
-            data[:, j] += widths * rng.triangular(-1, 0, 1, len(data))
-            step = np.median(widths[widths > 0]) * column.scale
-            columns[column.name] = replace(column, reason=f"{column.reason}, rounded to about {step:.2g}")
-    return replace(schema, columns=tuple(columns.values()))
+    tame, widths = is_tame(values), np.zeros(len(values))
+    widths[tame] = rounding_widths(values[tame], rng)
+    if widths.any():
+        values = values + widths * rng.triangular(-1, 0, 1, len(values))
+        step = float(np.median(widths[widths > 0]) * column.scale)
+        column = replace(
+            column, reason=f"{column.reason}, rounded to about {float(f'{step:.2g}'):g}", step=step
+        )
+    if found := choose_warp(values[tame]):
+        values = warped(values, *found)
+        centre, scale = centre_and_scale(values[tame])
+        pivot, bend, power = column.centre + found[0] * column.scale, found[1] * column.scale, found[2]
+        distance = f"|x {'−+'[pivot < 0]} {abs(pivot):.4g}|"
+        formula = f"{distance}^{power}" if power > 0.01 else f"log {distance}"
+        reason = f"{column.reason}, skewed: fitted as about {formula}"
+        column = replace(column, reason=reason, centre=centre, scale=scale, warp=(pivot, bend, power))
+        values = (values - centre) / scale
+    return column, values

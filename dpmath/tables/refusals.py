@@ -40,8 +40,9 @@ def _leave_out(cells: Cells) -> str:
 
 
 def refuse_misread_file(columns: list[Cells]) -> None:
-    """Refuse what ``read_csv`` makes of a file with another separator, a title or no header."""
+    """Refuse what ``read_csv`` makes of a file with another separator, a title, no header or extra commas."""
     _refuse_unsplit_lines(columns)
+    _refuse_shifted_names(columns)
     _refuse_title(columns)
     _refuse_row_as_header(columns)
 
@@ -61,6 +62,20 @@ def _refuse_unsplit_lines(columns: list[Cells]) -> None:
                 f"Read the file with pandas.read_csv(..., sep={separators[0]!r}), "
                 "and decimal=',' if its numbers have decimal commas.",
             )
+
+
+def _refuse_shifted_names(columns: list[Cells]) -> None:
+    """Refuse rows with more fields than the header, whose first fields pandas takes for an unnamed index."""
+    last, index = columns[-1], columns[-1].index
+    if index is None or any(index.names) or not last.missing.all() or last.name.startswith("Unnamed: "):
+        return
+    if set(index) != set(range(len(index))):
+        raise last.error(
+            f"is empty and the index has no name (it starts with {last.row(0)}), so the file's rows seem to "
+            "end in a comma that its header lacks, which shifts every name by one column",
+            "Read the file with pandas.read_csv(..., index_col=False). "
+            f"If the names are right, drop the empty column: frame.drop(columns={last.name!r}).",
+        )
 
 
 def _refuse_row_as_header(columns: list[Cells]) -> None:
@@ -98,14 +113,17 @@ def _refuse_title(columns: list[Cells]) -> None:
         )
 
 
-def require_complete(cells: Cells) -> None:
-    """Refuse missing and infinite values."""
+def refuse_gaps(cells: Cells) -> None:
+    """Refuse missing values."""
     if count := int(cells.missing.sum()):
         others = f" and {count - 1} more" if count > 1 else ""
         raise cells.error(
             f"has a missing value (NaN or blank) in {cells.row(int(cells.missing.argmax()))}{others}",
             f"Drop such rows (frame.dropna()), fill them in, or {_leave_out(cells)}.",
         )
+
+
+def refuse_infinities(cells: Cells) -> None:
     if cells.values.dtype.kind == "f" and (infinite := np.isinf(cells.values)).any():
         raise cells.error(
             f"has the infinite value {cells.at(int(infinite.argmax()))}",
@@ -114,12 +132,14 @@ def require_complete(cells: Cells) -> None:
 
 
 def require_numbers(cells: Cells) -> NDArray[np.float64]:
-    """The column as floats, or an error that says why it is not."""
-    require_complete(cells)
-    if cells.numeric:
-        return cells.values.astype(float)
-    refuse_other_objects(cells)
-    raise _not_numbers(cells)
+    """The column as floats with NaN in its gaps, or an error that says why it is not numbers."""
+    present, numbers = cells.present(), np.full(len(cells.values), np.nan)
+    if len(present.values) and not present.numeric:
+        refuse_other_objects(present)
+        raise _not_numbers(present)
+    refuse_infinities(present)
+    numbers[~cells.missing] = present.values
+    return numbers
 
 
 def refuse_other_objects(cells: Cells) -> None:

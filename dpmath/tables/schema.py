@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import refusals
 from .cells import Cells, split_columns
 from .columns import Column
+from .components import Components
 from .index import index_from_plain, index_to_plain
 
 
@@ -18,8 +21,8 @@ from .index import index_from_plain, index_to_plain
 class Schema:
     """The columns of a fitted table, how each was treated, and the table's index.
 
-    The model sees one float matrix: the measurements first, each as ``(x - centre) / scale``, then the
-    categories as codes. Ignored columns are absent from it.
+    `encode` makes one float matrix: the measurements first, standardised, then the categories as codes.
+    Ignored columns are absent from it. `project` then gives the rows that the sampler sees.
 
     Attributes
     ----------
@@ -31,6 +34,12 @@ class Schema:
         The input's index, if it had one.
     n_copies : int
         How many rows were taken for copies of others, and so were not counted again in the fit.
+    merged : tuple of Column
+        The categories that the input held as one-hot columns.
+    components : Components or None
+        For a wide table, the directions in which clusters differ.
+    fuses : bool
+        Whether clusters that are pieces of one bump are reported as one.
 
     Examples
     --------
@@ -45,6 +54,9 @@ class Schema:
     named: bool = False
     index: Any = field(default=None, compare=False, repr=False)
     n_copies: int = 0
+    merged: tuple[Column, ...] = ()
+    components: Components | None = None
+    fuses: bool = False
 
     @classmethod
     def as_given(cls, n_columns: int) -> Schema:
@@ -59,27 +71,12 @@ class Schema:
     @property
     def categories(self) -> tuple[Column, ...]:
         """The columns that the model sees as codes."""
-        return tuple(column for column in self.columns if column.kind == "category")
+        return tuple(column for column in self.columns + self.merged if column.kind == "category")
 
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the model's columns, in the model's order."""
         return tuple(column.name for column in self.measurements + self.categories)
-
-    @property
-    def centre(self) -> NDArray[np.float64]:
-        """The value of each measurement that the model sees as 0."""
-        return np.array([column.centre for column in self.measurements])
-
-    @property
-    def scale(self) -> NDArray[np.float64]:
-        """The length, in each measurement's own units, that the model sees as 1."""
-        return np.array([column.scale for column in self.measurements])
-
-    @property
-    def log_jacobian(self) -> float:
-        """What to add to a log density in the model's units to get it in the user's."""
-        return -float(np.log(self.scale).sum())
 
     def encode(self, X: Any) -> NDArray[np.float64]:
         """New rows, laid out like the fitted table, as the model sees them."""
@@ -92,49 +89,112 @@ class Schema:
                 raise ValueError(f"The model has no column {name!r}. Its columns are {list(self.names)}.")
         return self._encode(X, names, layout=names)
 
-    def decode(self, Z: ArrayLike) -> NDArray[np.float64]:
-        """The measurements of the model's rows or means, in the user's units."""
-        return np.asarray(Z, dtype=float)[..., : len(self.measurements)] * self.scale + self.centre
+    def encode_cells(self, cells: Mapping[str, Cells], name: str) -> NDArray[np.float64]:
+        """One of the model's columns. A one-hot category is read from its indicators, if they are there."""
+        column = self._by_name[name]
+        if not column.indicators or column.indicators[0] not in cells:
+            return column.encode(cells[name])
+        marks = np.column_stack([self._by_name[each].encode(cells[each]) for each in column.indicators])
+        marked = (marks == 1).sum(axis=1)
+        unmarked = np.where(np.isnan(marks).any(axis=1), np.nan, len(column.indicators))
+        return np.select(
+            [marked == 1, marked == 0], [(marks == 1).argmax(axis=1), unmarked], len(column.levels)
+        )
 
-    def decode_covariance(self, covariance: ArrayLike) -> NDArray[np.float64]:
-        """Covariance matrices of the measurements, in the user's units."""
-        return np.asarray(covariance, dtype=float) * np.outer(self.scale, self.scale)
+    def decode(self, Z: ArrayLike) -> NDArray[np.float64]:
+        """The measurements of encoded rows, in the user's units."""
+        decoded = np.array(Z, dtype=float)[..., : len(self.measurements)]
+        for j, column in enumerate(self.measurements):
+            decoded[..., j] = column.decode(decoded[..., j])
+        return decoded
+
+    def log_jacobian(self, Z: NDArray[np.float64], names: Sequence[str] | None = None) -> NDArray[np.float64]:
+        """What to add to the log density of each encoded row, or of named columns, for the user's units."""
+        columns = [self._by_name[name] for name in names or self.names]
+        return sum((c.log_slope(z) for c, z in zip(columns, Z.T, strict=True)), np.zeros(len(Z)))
+
+    def project(self, Z: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Encoded rows as the sampler sees them."""
+        d = len(self.measurements)
+        return Z if self.components is None else np.hstack([self.components.project(Z[:, :d]), Z[:, d:]])
 
     def describe(self) -> str:
         """One line for each column: its name, its treatment and the reason."""
-        width = max(len(column.name) for column in self.columns)
-        lines = [f"{c.name:<{width}}  {c.kind:<11}  {c.reason}" for c in self.columns]
+        columns = self.columns + self.merged
+        width = max(len(column.name) for column in columns)
+        return "\n".join(f"{c.name:<{width}}  {c.kind:<11}  {c.reason}" for c in columns)
+
+    def changes(self) -> list[str]:
+        """A sentence on each thing that was done to the table, beyond standardising its columns."""
+
+        def listed(columns: Sequence[Column]) -> str:
+            more = f" and {len(columns) - 6} more" if len(columns) > 6 else ""
+            return ", ".join(repr(column.name) for column in columns[:6]) + more
+
+        done = {
+            "Left out": [c for c in self.columns if c.kind == "ignored"],
+            "Joined from one-hot columns": self.merged,
+            "Rounded, so ties were spread out for the fit": [c for c in self.columns if c.step],
+            "Skewed, so fitted on the scale of a logarithm or a root": [c for c in self.columns if c.warp],
+        }
+        lines = [f"{what}: {listed(columns)}." for what, columns in done.items() if columns]
         if self.n_copies:
             lines.append(f"{self.n_copies} rows are copies of others, and take their originals' clusters.")
-        return "\n".join(lines)
+        if self.components is not None:
+            used = self.components.directions != 0
+            alone = [self.measurements[j] for j in used[:, used.sum(axis=0) == 1].argmax(axis=0)]
+            parts = [listed(alone), f"{used.shape[1] - len(alone)} of the principal components"]
+            chosen = " and in ".join(parts[not alone : 1 + (len(alone) < used.shape[1])])
+            lines.append(
+                f"Clusters were sought in {chosen}; they share the rest of the {len(used)} measurements."
+            )
+        return lines
 
     def to_plain(self) -> dict[str, Any]:
-        """The schema as lists, strings and numbers, which JSON can hold."""
-        columns = [asdict(column) for column in self.columns]
-        index = index_to_plain(self.index)
-        return {"columns": columns, "named": self.named, "index": index, "n_copies": self.n_copies}
+        """The schema, but for its components, as lists, strings and numbers, which JSON can hold."""
+        plain = {"named": self.named, "n_copies": self.n_copies, "fuses": self.fuses}
+        columns = {key: list(map(asdict, getattr(self, key))) for key in ("columns", "merged")}
+        return plain | columns | {"index": index_to_plain(self.index)}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> Schema:
-        """The schema that `to_plain` wrote."""
-        columns = tuple(Column(**{**entry, "levels": tuple(entry["levels"])}) for entry in plain["columns"])
-        return cls(columns, plain["named"], index_from_plain(plain["index"]), plain["n_copies"])
+    def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Schema:
+        """The schema that `to_plain` wrote, in this version or an earlier one."""
+
+        def column(entry: dict[str, Any]) -> Column:
+            fields: Any = {
+                key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()
+            }
+            return Column(digits=fields.pop("digits", 7), **fields)
+
+        columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))
+        index, wide = index_from_plain(plain["index"]), Components(**components) if components else None
+        return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, plain.get("fuses", False))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns + self.merged}
 
     def _encode(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> NDArray[np.float64]:
-        cells = self._match(X, wanted, layout)
-        by_name = {column.name: column for column in self.columns}
-        return np.column_stack([by_name[name].encode(cells[name]) for name in wanted])
+        sources = [[name] if name in layout else self._by_name[name].indicators for name in wanted]
+        cells = self._match(X, [name for names in sources for name in names], layout)
+        for each in cells.values():
+            refusals.refuse_gaps(each)
+        return np.column_stack([self.encode_cells(cells, name) for name in wanted])
 
     def _match(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> dict[str, Cells]:
-        """Find the columns of `X` by name when both tables have names, and otherwise by position."""
+        """Find the columns of `X` by label if it has the fitted table's, and otherwise by position."""
         table = split_columns(X, width=len(layout))
-        if self.named and table.named:
-            found = {cells.name: cells for cells in table.columns}
-            if lacking := [name for name in wanted if name not in found]:
-                raise ValueError(f"The new rows lack the columns {lacking}. They have {list(found)}.")
-            return found
+        # An unnamed column is called x and its position, which as a number is its label in a data frame.
+        labels = [each.name if table.named else each.name[1:] for each in table.columns]
+        found = dict(zip(labels, table.columns, strict=True)) if table.row_index is not None else {}
+        sought = {name: name if self.named else name[1:] for name in wanted}
+        if not (lacking := [label for label in sought.values() if label not in found]):
+            return {name: found[label].renamed(name) for name, label in sought.items()}
+        if table.named and (self.named or len(lacking) < len(sought)):
+            raise ValueError(f"The new rows lack the columns {lacking}. They have {list(found)}.")
         if len(table.columns) != len(layout):
             raise ValueError(
                 f"The new rows have {len(table.columns)} columns, but need {len(layout)}: {list(layout)}."
             )
-        return {name: cells.renamed(name) for name, cells in zip(layout, table.columns, strict=True)}
+        placed = dict(zip(layout, table.columns, strict=True))
+        return {name: placed[name].renamed(name) for name in wanted}

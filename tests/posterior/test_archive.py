@@ -221,3 +221,11 @@ def test_a_file_of_version_3_opens_whole():
     assert post.prior == dp.ChineseRestaurant(dp.GammaPrior(shape=2, rate=4)) and post.alpha.shape == (2, 10)
     assert list(post.acceptance) == ["gibbs", "split-merge", "parameters"]
     assert post.partition().tolist() == [0, 0, 0, 1, 1]
+
+
+def test_a_file_of_version_4_opens_with_its_warp_components_and_one_hot_category(tmp_path):
+    post = dp.load(VERSION_1.with_name("version-4.dpmath"))
+    assert post.partition().tolist() == [0] * 36 + [1] * 24
+    assert post.log_predictive([[1.0] * 11 + [90.0, True, False, False]]) == pytest.approx([-23.11692047])
+    post.save(tmp_path / "again")
+    assert_same(dp.load(tmp_path / "again"), post)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from dpmath.tables import read_table
-from dpmath.tables.measurements import centre_and_scale, find_copies, is_tame, rounding_widths
+from dpmath.tables.measurements import centre_and_scale, is_tame
+from dpmath.tables.rounding import find_copies, rounding_widths
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def test_rounded_values_are_spread_by_less_than_a_step(X):
 
 
 def test_widths_follow_an_uneven_grid():
-    widths = rounding_widths(np.log(np.repeat(np.arange(1, 31), 10)))
+    widths = rounding_widths(np.log(np.repeat(np.arange(1, 31), 10)), np.random.default_rng(0))
     assert widths[0] > 10 * widths[-1] > 0
 
 
@@ -42,7 +43,7 @@ def test_copied_rows_are_fitted_once(X, decimals):
     table = read_table(copied)
     assert len(table.data) == len(np.unique(copied, axis=0))
     np.testing.assert_allclose(table.schema.decode(table.data[table.rows]), copied, atol=0.01)
-    assert f"{len(copied) - len(table.data)} rows are copies" in table.schema.describe()
+    assert f"{len(copied) - len(table.data)} rows are copies" in table.schema.changes()[-1]
 
 
 @pytest.mark.parametrize("step", [0.1, 0.3, 1, 3])

@@ -10,7 +10,8 @@ from dpmath.tables.prior import default_base
 def expected_covariance(X, **options):
     table = read_table(X)
     base = default_base(table, **options)
-    return table.schema.decode_covariance(base.S_inv / (base.nu - base.dim - 1))
+    scale = [column.scale for column in table.schema.columns]
+    return base.S_inv / (base.nu - base.dim - 1) * np.outer(scale, scale)
 
 
 @pytest.mark.parametrize("gap", [10, 100])

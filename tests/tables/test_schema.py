@@ -59,9 +59,10 @@ def test_new_rows_that_do_not_fit(rows, message):
 def test_a_density_maps_back_to_the_users_units():
     mean, covariance = np.array([0.3, -1]), np.array([[1, 0.4], [0.4, 2]])
     in_model_units = multivariate_normal(mean, covariance).logpdf(TABLE.data[:, :2])
-    decoded = multivariate_normal(SCHEMA.decode(mean), SCHEMA.decode_covariance(covariance))
+    scale = [column.scale for column in SCHEMA.measurements]
+    decoded = multivariate_normal(SCHEMA.decode(mean), covariance * np.outer(scale, scale))
     np.testing.assert_allclose(
-        in_model_units + SCHEMA.log_jacobian, decoded.logpdf(FRAME[["length", "mass"]])
+        in_model_units + SCHEMA.log_jacobian(TABLE.data), decoded.logpdf(FRAME[["length", "mass"]])
     )
 
 

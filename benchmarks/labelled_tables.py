@@ -1,0 +1,88 @@
+"""Real tables with known groups, read from R's packages, and what mclust makes of them.
+
+The tables belong to their authors, whom each package's help page names, and none is copied into this project.
+On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs}``.
+"""
+
+import io
+import subprocess
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_wine
+
+from dpmath import datasets
+
+MOST_ROWS = 900
+
+
+def _r(code, given=None):
+    run = subprocess.run(["Rscript", "-e", code], input=given, capture_output=True, text=True, check=True)
+    return pd.read_csv(io.StringIO(run.stdout))
+
+
+def from_r(package, name, label, columns):
+    """A loader of the complete rows of some columns. `label` and `columns` are R, and the table is x."""
+
+    def load():
+        table = _r(
+            f"data({name}, package='{package}'); x <- {name};"
+            f"write.csv(data.frame(label={label}, {columns}), row.names=FALSE)"
+        ).dropna()
+        table = table.sample(min(len(table), MOST_ROWS), random_state=0)
+        return table.drop(columns="label").astype(float), table["label"].to_numpy()
+
+    return load
+
+
+def mclust(X):
+    """The labels from ``Mclust(X)``: up to nine groups, with the structure and the number chosen by BIC.
+
+    Beyond 15 columns, two of its fourteen structures, EVE and VVE, are left out: they take minutes.
+    """
+    slow = "c('EVE', 'VVE')" if X.shape[1] > 15 else "NULL"
+    code = (
+        "suppressMessages(library(mclust)); set.seed(0); x <- read.csv(file('stdin'));"
+        f"mclust.options(emModelNames=setdiff(mclust.options('emModelNames'), {slow})) -> before;"
+        "fit <- Mclust(x, verbose=FALSE);"
+        "write.csv(data.frame(label=fit$classification), row.names=FALSE)"
+    )
+    return _r(code, pd.DataFrame(X).to_csv(index=False))["label"].to_numpy()
+
+
+def _penguins():
+    frame = datasets.penguins()
+    return frame.filter(regex="_mm$|_g$"), np.asarray(frame["species"])
+
+
+#: The tables that were looked at while the defaults were chosen.
+TUNING = {
+    "iris": from_r("datasets", "iris", "x$Species", "x[1:4]"),
+    "penguins": _penguins,
+    "wine": lambda: load_wine(return_X_y=True),
+    "breast cancer": from_r("mclust", "wdbc", "x$Diagnosis", "x[-(1:2)]"),
+    "thyroid": from_r("mclust", "thyroid", "x$Diagnosis", "x[-1]"),
+    "diabetes": from_r("mclust", "diabetes", "x$class", "x[-1]"),
+    "banknotes": from_r("mclust", "banknote", "x$Status", "x[-1]"),
+    "crabs": from_r("MASS", "crabs", "paste(x$sp, x$sex)", "x[4:8]"),
+    "olive oils": from_r("dslabs", "olive", "x$area", "x[-(1:2)]"),
+    "athletes": from_r("sn", "ais", "x$sex", "x[-(1:2)]"),
+    "glass": from_r("mlbench", "Glass", "x$Type", "x[1:9]"),
+    "vehicles": from_r("mlbench", "Vehicle", "x$Class", "x[1:18]"),
+}
+
+#: Set aside beforehand, and measured once they were fixed.
+FRESH = {
+    "fish": from_r("rrcov", "fish", "x$Species", "x[1:6]"),
+    "haemophilia": from_r("rrcov", "hemophilia", "x$gr", "x[1:2]"),
+    "salmon": from_r("rrcov", "salmon", "x$Origin", "x[2:3]"),
+    "pottery": from_r("rrcov", "pottery", "x$origin", "x[1:6]"),
+    "Tuscan oils": from_r("rrcov", "olitos", "x$grp", "x[1:25]"),
+    "wines, 27 columns": from_r("sn", "wines", "x$wine", "x[-1]"),
+    "biopsies": from_r("MASS", "biopsy", "x$class", "x[2:10]"),
+    "Pima": from_r("MASS", "Pima.te", "x$type", "x[1:7]"),
+    "ionosphere": from_r("mlbench", "Ionosphere", "x$Class", "x[3:34]"),
+    "satellite": from_r("mlbench", "Satellite", "x$classes", "x[1:36]"),
+    "vowels": from_r("mlbench", "Vowel", "x$Class", "x[2:10]"),
+    "tissues": from_r("dslabs", "tissue_gene_expression", "x$y", "x$x"),
+}

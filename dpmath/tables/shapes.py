@@ -1,0 +1,89 @@
+"""The evidence on one column at a time: whether it holds several groups, and whether it is skewed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .pilot import Floats
+
+#: So many evenly spaced order statistics stand for a column.
+_POINTS = 200
+_STEPS = 15
+#: How far beyond a column's short end its pivot may lie, in standard deviations, and the powers to try.
+_REACHES, _POWERS = 2.0 ** np.arange(-10, 3.1, 0.5), np.array([1e-6, 0.15, 0.3, 0.5])
+#: A warp must gain so much on a single Gaussian, for each row or else in all.
+GAIN_A_ROW, GAIN_IN_ALL = 0.1, 25
+
+
+def _order_statistics(values: Floats) -> Floats:
+    n, count = values.shape[-1], min(values.shape[-1], _POINTS)
+    return np.sort(values)[..., ((np.arange(count) + 0.5) * n / count).astype(np.intp)]
+
+
+def _mixture_evidence(points: Floats, n: int, groups: tuple[int, ...]) -> Floats:
+    """For each line of sorted points, Schwarz's log evidence for a mixture of Gaussians over one Gaussian."""
+    x = ((points - points.mean(axis=1, keepdims=True)) / (points.std(axis=1, keepdims=True) + 1e-300))[
+        :, None
+    ]
+    m, best = x.shape[2], np.full(len(x), -np.inf)
+    # EM starts from pieces of equal size, and from pieces of equal length.
+    by_length = (x - x[..., :1]) / (np.ptp(x, axis=2, keepdims=True) + 1e-9)
+    x, place = np.concatenate([x, x]), np.concatenate([np.broadcast_to(np.arange(m) / m, x.shape), by_length])
+    for k in groups:
+        shares = ((place * k).astype(int) == np.arange(k)[:, None]).astype(float)
+        for _ in range(_STEPS):
+            sizes = shares.sum(axis=2, keepdims=True) + 1e-9
+            squares = (x - (shares * x).sum(axis=2, keepdims=True) / sizes) ** 2
+            scatter = (shares * squares).sum(axis=2, keepdims=True)
+            # A pinch of the pooled variance keeps a piece from collapsing on a point.
+            variances = (scatter + scatter.sum(axis=1, keepdims=True) / m + 1e-9) / (sizes + 1)
+            shares = sizes / m / np.sqrt(variances) * np.exp(-np.minimum(squares / variances / 2, 600))
+            densities = shares.sum(axis=1, keepdims=True)
+            shares /= densities
+        gain = n * (np.log(densities).mean(axis=(1, 2)) + 0.5) - 1.5 * (k - 1) * np.log(n)
+        best = np.maximum(best, gain.reshape(2, -1).max(axis=0))
+    return best
+
+
+def evidence_for_groups(Z: Floats) -> Floats:
+    """For each column, the log evidence for two or three Gaussians over one."""
+    return _mixture_evidence(_order_statistics(Z.T), len(Z), (2, 3))
+
+
+def warped(x: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
+    """Nearly |x − pivot| to the power, or its logarithm, many bends from the pivot; but smooth through it."""
+    return np.asarray(np.sinh(power * np.arcsinh(np.clip((x - pivot) / bend, -1e300, 1e300))) / power)
+
+
+def unwarped(y: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
+    return np.asarray(pivot + bend * np.sinh(np.arcsinh(power * y) / power))
+
+
+def log_warp_slope(y: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
+    """The log of the slope of `warped`, where its value is y."""
+    t = np.arcsinh(power * y) / power
+    return np.asarray(np.logaddexp(power * t, -power * t) - np.logaddexp(t, -t) - np.log(bend))
+
+
+def choose_warp(values: Floats) -> tuple[float, ...]:
+    """The pivot, bend and power of the warp with the most evidence, or () if none is best.
+
+    The pivot is fitted, so the origin does not matter. Each scale may hold several groups, since a small
+    group beside a large one looks skewed too.
+    """
+    n, spread = len(values), values.std()
+    skew = np.mean(((values - values.mean()) / spread) ** 3) if n >= 20 and spread else 0
+    # A warp gains about skew² / 12 for each row.
+    if n * skew**2 / 4 < (needed := min(GAIN_A_ROW * n, GAIN_IN_ALL)):
+        return ()
+    x, (reach, power) = _order_statistics(values), np.meshgrid(spread * _REACHES, _POWERS)
+    pivot = values.min() - reach if skew > 0 else values.max() + reach
+    warps = np.reshape([pivot, reach / 2, power], (3, -1, 1))
+    y = warped(x, *warps)
+    gains = n * (log_warp_slope(y, *warps).mean(axis=1) - np.log(y.std(axis=1) / x.std()))
+    if gains[best := gains.argmax()] < needed:
+        return ()
+    plain, bent = np.maximum(_mixture_evidence(np.array([x, y[best]]), n, (2, 3, 5)), 0)
+    return tuple(warps[:, best, 0].tolist()) if gains[best] + bent - np.log(n) / 2 > plain else ()
