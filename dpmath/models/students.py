@@ -65,7 +65,7 @@ class Students(NamedTuple):
             z[:, j] = np.vecdot(self.roots[which, j], z)
         return self.means[which] + z
 
-    def _whitening(self, which: np.ndarray, seen: np.ndarray) -> tuple[Floats, Floats]:
+    def _whitening(self, which: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, Floats]:
         lower = lower_roots(self.roots[np.ix_(which, seen)])
         return np.linalg.inv(lower), -np.log(np.abs(lower.diagonal(axis1=1, axis2=2))).sum(axis=1)
 

@@ -16,7 +16,7 @@ _TOPICS = (
     "clusters", "dirichlet", "process", "sticks", "mixture", "collapsing", "gaussian", "normal_wishart",
     "normal_wishart_predictive", "parametrisations", "known_covariance", "gibbs", "moves", "splits",
     "concentration", "hyperpriors", "pitman_yor", "finite_mixture", "block_counts", "discount", "any_prior",
-    "counts",
+    "counts", "gaps",
 )  # fmt: skip
 
 

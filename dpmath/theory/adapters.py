@@ -107,3 +107,15 @@ def alpha_density(
         chance = script.weight if larger else 1 - script.weight
         total += chance * scipy.stats.gamma(script.shape, scale=scale).pdf(alpha)
     return total
+
+
+def normal_gaps(log_density: Callable[..., float], x: Any, u: Any, mu: Any, Lam: Any, E: Any) -> float:
+    root = np.linalg.cholesky(Lam).T
+    return math.exp(log_density(root @ E, root @ (x + E @ np.ravel(u) - mu), math.inf))
+
+
+def student_gaps(
+    log_density: Callable[..., float], x: Any, u: Any, a: float, mu: Any, Lam: Any, E: Any
+) -> float:
+    root = np.linalg.cholesky(Lam).T / math.sqrt(a)
+    return math.exp(log_density(root @ E, root @ (x + E @ np.ravel(u) - mu), (a + len(mu)) / 2))

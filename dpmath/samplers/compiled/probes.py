@@ -11,6 +11,7 @@ from ..problem import checked_problem
 from .chain import Chain, Schedule
 from .clusters import Clusters
 from .gibbs import log_seating_weights
+from .imputation import condition
 from .model import Model
 
 
@@ -28,3 +29,10 @@ def leave_one_out(X: ArrayLike, base: BaseMeasure) -> Floats:
     weights = log_seating_weights(built(X, np.zeros(n, int), base, 1.0))
     # An only member leaves an empty cluster, which the sweep offers as the new one.
     return weights[:, 1] - math.log(n - 1) if n > 1 else weights[:, 0]
+
+
+def log_density_of_gaps(steps: Floats, z: Floats, power: float) -> float:
+    """Run `condition` for a standardised row ``z``, which each gap moves along one column of ``steps``."""
+    d, m = steps.shape
+    vectors = np.block([[steps.T, np.eye(m)], [z, np.zeros(m)]])
+    return condition(vectors.ravel(), d, m, power)
