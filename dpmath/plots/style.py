@@ -5,15 +5,18 @@ a near-black page, so one image serves a light theme and a dark one.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
+from importlib.metadata import files
 from typing import Any, ParamSpec, TypeVar, cast
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 from cycler import cycler
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from dpmath import arguments
 from dpmath.plots import limits
@@ -26,6 +29,7 @@ INK = "#757a82"
 MUTED = "#9aa0a8"
 # From clear to solid, so that "nothing" is the colour of the page, whichever that is.
 SEQUENTIAL = LinearSegmentedColormap.from_list("dpmath", [to_rgba("#56B4E9", 0.0), to_rgba("#0A7CC1", 1.0)])
+FIRST_JAPANESE = "\u3000"
 
 RC: dict[Any, Any] = {
     "figure.facecolor": "none",
@@ -67,9 +71,27 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
         # Loads the backend. A notebook's turns on a setting as it loads, which the context would undo.
         plt.draw_if_interactive()
         with mpl.rc_context(RC):
-            return draw(*args, **kwargs)
+            drawn = draw(*args, **kwargs)
+        if isinstance(drawn, Figure):
+            _with_japanese(drawn)
+        return drawn
 
     return wrapper
+
+
+def _with_japanese(figure: Figure) -> None:
+    """Let labels in Japanese fall back on a font that has their glyphs."""
+    for text in figure.findobj(Text):
+        if max(text.get_text(), default="") >= FIRST_JAPANESE:
+            text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), _japanese_font()])))
+
+
+@cache
+def _japanese_font() -> str:
+    # Importing the package would change the font of all the user's figures.
+    path = next(file for file in files("matplotlib-fontja") or [] if file.suffix == ".ttf").locate()
+    font_manager.fontManager.addfont(str(path))
+    return font_manager.FontProperties(fname=str(path)).get_name()
 
 
 def colour(k: int) -> str:
