@@ -38,6 +38,7 @@ parts:
   - caption: At the back
     chapters:
       - file: book/check-your-own
+      - file: book/distributions
       - file: book/mistakes
       - file: book/ledger
         sections:

@@ -4,9 +4,12 @@ from dpmath.proof import Proof, change_of_variable, linearity, result, under_int
 from dpmath.proof.terms import INFINITY, Term
 from dpmath.proof.terms.constructors import (
     Derivative,
+    ForAll,
     Gamma,
     Integral,
     Lambda,
+    Product,
+    Sum,
     digamma,
     exp,
     log,
@@ -17,7 +20,7 @@ from dpmath.theory.axioms import gamma_integral
 from dpmath.theory.concentration import gamma_density
 from dpmath.theory.laws import KL, E, Var, entropy
 from dpmath.theory.parametrisations import inverse_gamma
-from dpmath.theory.symbols import a, b, t
+from dpmath.theory.symbols import a, b, family, k, n, t
 
 u, v, q = real("u"), real("v"), real("q")
 a0, b0 = positive("a0", "a_0"), positive("b0", "b_0")
@@ -149,3 +152,25 @@ def inverse_gamma_moments(proof: Proof) -> None:
         why="Substitute $v = 1/u$. Then $u$ has a Gamma distribution.",
     )
     proof.qed(by=gamma_moments.at(q=-q), why="This is one of its moments.")
+
+
+_data, _shape = family("x"), positive("c")
+_joint = Product(k, 1, n, gamma_density(_data[k], _shape, u)) * law
+_updated = {"a": a + n * _shape, "b": b + Sum(k, 1, n, _data[k])}
+
+
+@result(
+    "gamma.posterior",
+    _joint / _over(_joint),
+    gamma_density(u, *_updated.values()),
+    given=[u > 0, ForAll(k, 1, n, _data[k] > 0)],
+    title="The Gamma prior is conjugate to a Gamma rate",
+)
+def gamma_posterior(proof: Proof) -> None:
+    """The data have a known shape $c$ and the unknown rate $u$. Waiting times are the case $c = 1$."""
+    kernel = u ** (_updated["a"] - 1) * exp(-_updated["b"] * u)
+    proof.step(
+        kernel / _over(kernel),
+        why="Collect the powers of $u$ and the exponents. What is free of $u$ cancels.",
+    )
+    proof.qed(by=gamma_integral.at(**_updated), why="The denominator is the Gamma integral.")

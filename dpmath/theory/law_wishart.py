@@ -5,6 +5,7 @@ from dpmath.proof.terms import Term
 from dpmath.proof.terms.constructors import (
     Derivative,
     IntegralOverPositiveDefinite,
+    Product,
     Sum,
     det,
     digamma,
@@ -16,9 +17,9 @@ from dpmath.proof.terms.constructors import (
 )
 from dpmath.proof.terms.functions import multigamma
 from dpmath.theory.axioms import wishart_integral
-from dpmath.theory.gaussian import wishart, wishart_constant, wishart_normalised
+from dpmath.theory.gaussian import normal, outer, wishart, wishart_constant, wishart_normalised
 from dpmath.theory.laws import KL, E, Var, entropy
-from dpmath.theory.symbols import Lam, S, d, j, matrix, nu, positive_definite, t
+from dpmath.theory.symbols import Lam, S, d, j, k, matrix, mu, n, nu, positive_definite, t, x
 
 B, S0 = matrix("B"), positive_definite("S0", "S_0")
 nu0 = real("nu0", r"\nu_0", where=lambda nu0: nu0 > d - 1)
@@ -171,3 +172,25 @@ def wishart_kl(proof: Proof) -> None:
         why="Take the logarithm of the ratio, and integrate term by term.",
     )
     proof.qed(by=_known, why="Put in the two means.")
+
+
+_joint = Product(k, 1, n, normal(x[k], mu, Lam.inv)) * law
+_scatter = S.inv + Sum(k, 1, n, outer(x[k] - mu))
+
+
+@result(
+    "wishart.posterior",
+    _joint / _over(_joint),
+    wishart(Lam, nu + n, _scatter.inv),
+    title="The Wishart prior is conjugate to a precision",
+)
+def wishart_posterior(proof: Proof) -> None:
+    r"""The data are normal with a known mean $\mu$. Their scatter about it adds to $S^{-1}$, not to $S$."""
+    kernel = det(Lam) ** ((nu + n - d - 1) / 2) * exp(-tr(_scatter * Lam) / 2)
+    proof.step(
+        kernel / _over(kernel),
+        why=r"Write each quadratic form as a trace, and collect. What is free of $\Lambda$ cancels.",
+    )
+    proof.qed(
+        by=wishart_integral.at(nu=nu + n, S=_scatter.inv), why="The denominator is the Wishart integral."
+    )

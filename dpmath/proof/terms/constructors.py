@@ -224,7 +224,7 @@ def factorial(value: TermLike) -> Term:
 
 
 def special(name: str, *args: TermLike) -> Term:
-    """The mpmath function of this name. It can be evaluated, but no rule knows it."""
+    """A function that the evaluator knows by this name, such as "sin". No rule knows it."""
     sort = INTEGER if name in ("floor", "ceil") else REAL
     return Term("special", tuple(scalar(arg, f"an argument of {name}") for arg in args), sort, name)
 
