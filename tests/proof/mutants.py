@@ -7,12 +7,15 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 
 import dpmath as dp
 from dpmath.proof import Proof
 from dpmath.proof.evaluator import THOROUGH
+from dpmath.proof.kernel import judgement
 from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.terms import INTEGER, Binder, Number, Symbol
 from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verification import opinion_on
@@ -124,6 +127,8 @@ def all_mutants():
 def fates_of(id):
     """The fate of each mutant of one result. Those that need a look are printed."""
     result, fates = dp.results[id], Counter()
+    # No answer depends on earlier questions, so a result's mutants may share their contexts.
+    judgement.assuming = cache(assuming)
     for mutant in (*statement_mutants(result), *step_mutants(result)):
         fates[fate := mutant.fate()] += 1
         if fate in ("survived", "not evaluated"):

@@ -32,7 +32,7 @@ from dpmath.notation import (
     t,
     vector,
 )
-from dpmath.proof import result
+from dpmath.proof import Proof, result
 from dpmath.proof.terms.constructors import entry, special
 from dpmath.reader import checking
 
@@ -57,6 +57,27 @@ f, g, A, v = family("f"), family("g"), matrix("A"), vector("v")
 )
 def test_what_moves_with_the_variable_is_no_constant(lhs, given, in_):
     assert dp.check(lhs, 1, given, in_=in_).status in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [z**3 <= y**3, z >= y],
+        [ForAll(i, 1, oo, abs(z - y) < 1 / i)],
+        [cases(z < y, 0, 1) * cases(z > y, 0, 1) > 0],
+        [(z <= y) | (y * y < 0), z >= y],
+    ],
+    ids=["cubes", "a limit", "cases", "or"],
+)
+def test_inequalities_that_force_an_equation_tie_too(given):
+    assert not result("flat", exp(z), 1, given=given, in_=y)(Proof.qed).theorem.holds
+    assert not result("slope", Derivative(y, z**2), 0, given=given)(Proof.qed).theorem.holds
+
+
+def test_a_whole_part_is_tied_to_its_number():
+    assert not result("flat", exp(x), 1, given=[k < x, x < k + 1], in_=k)(Proof.qed).theorem.holds
+    assert dp.check(exp(k + x), exp(x), [k < x, x < k + 1], in_=x)
+    assert dp.check(exp(x + y), exp(x), [x <= y], in_=x)
 
 
 def test_a_case_split_cannot_hide_what_moves_with_the_variable():

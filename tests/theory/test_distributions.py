@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[2] / "book" / "distributions.md").read_text(encod
 SECTIONS = {text.partition("\n")[0]: text for text in PAGE.split("\n## ")[1:]}
 SCALE, OTHER_SCALE = np.array([[3, 1], [1, 2]]), np.array([[1, -0.5], [-0.5, 4]])
 
-# By section: the parameters, a value of the variable, and what the divergence calls the other law's parameters.
+# By section: the parameters, a value of the variable, and the other law's parameters in the divergence.
 CASES = {
     "Gamma": ({"a": 2.5, "b": 0.75}, 1.5, {"a": ("a0", 1.5), "b": ("b0", 2)}),
     "Beta": ({"a": 2.5, "b": 4}, 0.25, {"a": ("a0", 1.5), "b": ("b0", 2)}),
@@ -51,7 +51,7 @@ def value(result, **values):
 
 
 def mean_of(function, law):
-    """The mean under a law and its standard error: by quadrature or summation if it can be, else by sampling."""
+    """The mean under a law, and its standard error. It is sampled only in several dimensions."""
     if hasattr(law, "expect"):
         return law.expect(function), 1e-8
     draws = [function(draw) for draw in law.rvs(4000, random_state=0)]

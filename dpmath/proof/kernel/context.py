@@ -19,7 +19,6 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import conjuncts, inhabitation, membership, negation
 from dpmath.proof.terms import Binder, Sort, Symbol, Term
 from dpmath.proof.terms.definitions import Recursion
-from dpmath.proof.terms.substitution import body_at
 
 # Numbers and matrices have an algebra. Anything else has only a canonical term.
 Form = Scalar | Matrix | Term
@@ -47,11 +46,23 @@ class Context(ABC):
         """A new variable in a domain, and the context in which that is known."""
 
     @abstractmethod
+    def enter(self, binder: Binder) -> tuple[Symbol, Context, Term]:
+        """A binder's variable renamed, the context inside it, and its body."""
+
+    @abstractmethod
     def normal(self, term: Term) -> Form:
         """The normal form of a term, which is thereby shown to be defined if its integrals converge."""
 
     @abstractmethod
     def require_defined(self, term: Term) -> None: ...
+
+    @abstractmethod
+    def open_integrals(self, term: Term) -> frozenset[Term]:
+        """The conditions of convergence that a term, otherwise defined, still needs to have a value."""
+
+    @abstractmethod
+    def pieces(self, integral: Binder) -> list[tuple[Scalar, Atom]]:
+        """The integral as a sum of constants times atoms. It converges exactly when they all do."""
 
     @abstractmethod
     def require_total(self, recursion: Recursion) -> None:
@@ -73,11 +84,6 @@ class Context(ABC):
     @abstractmethod
     def knowledge_of(self, atom: Atom) -> tuple[Sign, list[Bound]]:
         """An atom's sign as far as its kind shows it, and the bounds that hold for it."""
-
-    def enter(self, binder: Binder) -> tuple[Symbol, Context, Term]:
-        """A binder's variable renamed, the context inside it, and its body."""
-        var, inner = self.inside(binder.var.sort, binder.domain)
-        return var, inner, body_at(binder, var)
 
     def is_in_scope(self, term: Term) -> bool:
         """Whether a term is free of variables from further inside, which a binder would capture."""

@@ -11,6 +11,7 @@ from dpmath.proof.kernel.algebra.inequalities import Bound
 from dpmath.proof.kernel.algebra.polynomials import Poly
 from dpmath.proof.kernel.algebra.scalars import Scalar
 from dpmath.proof.kernel.algebra.signs import UNKNOWN, Sign
+from dpmath.proof.kernel.budget import spend
 from dpmath.proof.kernel.conditions import polynomial_signs, written_signs
 from dpmath.proof.kernel.conditions.assuming import extended
 from dpmath.proof.kernel.conditions.showing import shows
@@ -19,9 +20,10 @@ from dpmath.proof.kernel.facts import Facts
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, conjuncts, membership
 from dpmath.proof.kernel.memo import Memo
+from dpmath.proof.kernel.normal import integrals
 from dpmath.proof.kernel.normal.forms import normalise, plain_polynomial
 from dpmath.proof.kernel.normal.integrals import require_convergence
-from dpmath.proof.terms import Sort, Symbol, Term
+from dpmath.proof.terms import Binder, Sort, Symbol, Term
 from dpmath.proof.terms.definitions import Recursion
 from dpmath.proof.terms.substitution import body_at
 
@@ -46,6 +48,13 @@ def _with_universals_at(ctx: Context, var: Symbol) -> Facts:
     # They are put aside meanwhile, or a sum within one would set them all off again.
     known = ctx.knowing(replace(ctx.facts, universals=())).assume(*(body_at(u, var) for u in fitting)).facts
     return replace(known, universals=(*universals, *known.universals))
+
+
+def _charged(form: Form) -> Form:
+    """A long polynomial costs as much as many questions."""
+    if isinstance(form, Scalar):
+        spend(sum(len(ratio.top.terms) for ratio in form.terms.values()) // 4)
+    return form
 
 
 class Reasoner(Context):
@@ -82,17 +91,27 @@ class Reasoner(Context):
 
         return var, self._memo.answer(("inside", sort, domain), entered)
 
+    def enter(self, binder: Binder) -> tuple[Symbol, Context, Term]:
+        var, inner = self.inside(binder.var.sort, binder.domain)
+        return var, inner, self._memo.answer(("body", binder), lambda: body_at(binder, var))
+
     def normal(self, term: Term) -> Form:
         if not self.facts.solved and (plain := plain_polynomial(term)) is not None:
             return plain
         if self._outside and self._outside[0] not in term.free:
             with suppress(Unproved):  # so that a constant has one form inside a binder and outside
                 return self._outside[1].normal(term)
-        return self._memo.answer(term, lambda: normalise(self, term))
+        return self._memo.answer(term, lambda: _charged(normalise(self, term)))
 
     def require_defined(self, term: Term) -> None:
         self.normal(term)
         require_convergence(self, term)
+
+    def open_integrals(self, term: Term) -> frozenset[Term]:
+        return self._memo.answer(("open", term), lambda: integrals.still_open(self, term))
+
+    def pieces(self, integral: Binder) -> list[tuple[Scalar, Atom]]:
+        return self._memo.answer(("pieces", integral), lambda: integrals.pieces(self, integral))
 
     def require_total(self, recursion: Recursion) -> None:
         def each_clause() -> None:

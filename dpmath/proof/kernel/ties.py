@@ -7,39 +7,58 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.conditions.polynomial_signs import polynomial_of
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
-from dpmath.proof.kernel.logic import conjuncts
+from dpmath.proof.kernel.logic import RELATIONS, conjuncts, is_infinite
 from dpmath.proof.kernel.reasoner import assuming
-from dpmath.proof.terms import Apply, Binder, Symbol, Term
+from dpmath.proof.terms import INTEGER, REAL, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Eq
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
+_PLAIN = ("symbol", "call")
+
 
 def tied_to(ctx: Context, variables: Iterable[Symbol]) -> frozenset[Symbol]:
-    """The variables, and every symbol that a chain of equations links to one of them."""
+    """The variables, and every symbol that a chain of conditions may tie to one of them."""
     if not (found := frozenset(variables)):
         return found
-    equations = [[each] for each in ctx.facts.stated if _equates(ctx, each)]
-    equations += [[atom.term, value] for atom, value in ctx.facts.solved.items()]
+    solved = [[atom.term, value] for atom, value in ctx.facts.solved.items()]
     while True:
-        linking = [terms for terms in equations if any(term.free & found for term in terms)]
+        linking = [terms for terms in solved if any(term.free & found for term in terms)]
+        linking += [[each] for each in ctx.facts.stated if each.free & found and _may_tie(ctx, each, found)]
         linked = found.union(*(_moving(term, found) for terms in linking for term in terms))
         if linked == found:
             return found
         found = linked
 
 
-def _equates(ctx: Context, condition: Term) -> bool:
-    """Whether a condition has an equation in it, or an inequality that the others make one, as x ≤ y ≤ x."""
+def _may_tie(ctx: Context, condition: Term, variables: frozenset[Symbol]) -> bool:
+    """Whether a condition is not shown to leave the variables room to move by themselves."""
     if isinstance(condition, Binder):
         with suppress(Unproved):
             _, inner, body = ctx.enter(condition)
-            if any(_equates(inner, part) for part in conjuncts([body])):
-                return True
-    if condition.op in ("<=", ">=") and ctx.holds(Eq(*condition.args)):
+            finite = condition.domain.op == "range" and not is_infinite(condition.domain)
+            return not finite or any(_may_tie(inner, part, variables) for part in conjuncts([body]))
         return True
-    return any(part.op == "==" for part in condition.walk())
+    if condition.op in ("converges", "positive_definite"):
+        return False
+    if condition.op not in RELATIONS or any(
+        part.op in ("==", "cases", "special") for part in condition.walk()
+    ):
+        return True
+    sorts = {symbol.sort for symbol in condition.free}
+    if REAL in sorts and any(symbol.sort == INTEGER for symbol in condition.free & variables):
+        return True  # as in k < x < k + 1
+    if condition.op in ("<=", ">="):  # elimination finds every equation that linear ones force, as x ≤ y ≤ x
+        with suppress(Unproved):
+            poly = polynomial_of(ctx, condition)
+            linear = all(
+                len(m) <= 1 and all(n == 1 and a.term.op in _PLAIN for a, n in m) for m in poly.terms
+            )
+            return not linear or ctx.holds(Eq(*condition.args))
+        return True
+    return False
 
 
 def _moving(term: Term, variables: frozenset[Symbol]) -> frozenset[Symbol]:

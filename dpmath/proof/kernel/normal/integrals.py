@@ -48,8 +48,7 @@ def _nonempty_domain(ctx: Context, binder: Binder) -> tuple[Term, Term | None]:
     return canonical_domain(ctx, domain), None
 
 
-def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
-    """The integral as a sum of constants times atoms. It converges exactly when they all do."""
+def pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
     domain, offset = _nonempty_domain(ctx, binder)
     var, inner = ctx.inside(binder.var.sort, domain)
     body = inner.number_or_matrix(body_at(binder, var if offset is None else var + offset))
@@ -66,8 +65,8 @@ def _pieces(ctx: Context, binder: Binder) -> list[tuple[Scalar, Atom]]:
 
 def integral(ctx: Context, term: Binder) -> Scalar | Matrix:
     if not term.sort.is_scalar:
-        return Matrix.of(Letter(_pieces(ctx, term)[0][1], symmetric=False))
-    return sum((weight * ctx.value_of(atom) for weight, atom in _pieces(ctx, term)), Scalar())
+        return Matrix.of(Letter(ctx.pieces(term)[0][1], symmetric=False))
+    return sum((weight * ctx.value_of(atom) for weight, atom in ctx.pieces(term)), Scalar())
 
 
 @lru_cache(maxsize=1 << 14)
@@ -78,9 +77,10 @@ def has_integrals(term: Term) -> bool:
 
 
 def open_integrals(ctx: Context, term: Term) -> frozenset[Term]:
-    """The conditions of convergence that a term, otherwise defined, still needs to have a value."""
-    if not has_integrals(term):
-        return frozenset()
+    return ctx.open_integrals(term) if has_integrals(term) else frozenset()
+
+
+def still_open(ctx: Context, term: Term) -> frozenset[Term]:
     if isinstance(term, Binder):
         found = _open_in_binder(ctx, term)
     elif term.op == "cases":
@@ -132,7 +132,7 @@ def _open_in_binder(ctx: Context, binder: Binder) -> frozenset[Term]:
         always_needed = is_integral(binder) and var not in each.free
         found.add(each if always_needed else closed("forall", var, place, each))
     if is_integral(binder):
-        needed = (converges(atom.term) for _, atom in _pieces(ctx, binder))
+        needed = (converges(atom.term) for _, atom in ctx.pieces(binder))
         found |= {each for each in needed if not _holds_at_an_index(ctx, each)}
     return frozenset(found)
 
