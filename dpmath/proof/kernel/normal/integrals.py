@@ -24,7 +24,9 @@ from dpmath.proof.terms.substitution import body_at, rebuild
 
 def is_integral(term: Term) -> bool:
     """Whether this is an integral, or a series, which is one over the integers."""
-    return isinstance(term, Binder) and (term.op == "integral" or is_infinite(term.domain))
+    return isinstance(term, Binder) and (
+        term.op == "integral" or (term.op != "forall" and is_infinite(term.domain))
+    )
 
 
 def canonical_domain(ctx: Context, domain: Term) -> Term:
