@@ -23,7 +23,7 @@ from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Apply, Symbol, Term, TermLike
 from dpmath.proof.terms.definitions import Definition, Recursion
 from dpmath.proof.verdict import Status, Verdict
-from dpmath.proof.verification import by_evaluation, judge
+from dpmath.proof.verification import by_evaluation, judge, judge_alone
 
 # By dotted path, how to call each bound function: given the function, and values named as the symbols are.
 Code = Mapping[str, Callable[..., Any]]
@@ -132,6 +132,10 @@ class Result:
     def verify(self) -> Verdict:
         """Check it, and all that it uses, by the rules and numerically. The verdict is kept."""
         return self._verdict
+
+    def _verdict_alone(self) -> Verdict:
+        """The verdict if all that it uses is proved, for whoever verifies those elsewhere."""
+        return judge_alone(self.proof, self.theorem) if self.proof and self.theorem else self.verify()
 
     @cached_property
     def _verdict(self) -> Verdict:

@@ -42,6 +42,13 @@ def judge(proof: Proof, theorem: Theorem, cited: Mapping[str, Verdict]) -> Verdi
     return replace(verdict, rests_on=_axioms(theorem), proof=Steps(proof, found=False) if verdict else None)
 
 
+def judge_alone(proof: Proof, theorem: Theorem) -> Verdict:
+    """The verdict that `judge` would give if all that the proof cites were proved."""
+    verdict = _if_ambiguous(theorem)
+    verdict = _with_second_opinion(proof, theorem.gaps, {}) if verdict is None else verdict
+    return replace(verdict, rests_on=_axioms(theorem))
+
+
 def judge_found(proof: Proof, theorem: Theorem) -> Verdict:
     """The verdict on a proof that the search found. Of that, only the claim is evaluated."""
     claim = theorem.claim
@@ -87,12 +94,11 @@ def _with_second_opinion(proof: Proof, gaps: Sequence[Gap], cited: Mapping[str, 
     doubts = [*(_described(gap, proof) for gap in gaps[:1]), *weak]
     if not all(has_witness(chain.given) for chain in proof.chains()):
         doubts.append(NO_WITNESS)
-    steps = _opinions_on_steps(proof, THOROUGH if doubts else SECOND_OPINION)
+    steps, whole = _opinions(proof, THOROUGH if doubts else SECOND_OPINION)
     if doubts:
         verdict = by_evaluation(proof.claim, doubts[0])
     else:
-        only_step = len(steps) == 1 and steps[0][0] == proof.claim
-        whole = steps[0][1] if only_step else opinion_on(proof.claim, SECOND_OPINION)
+        whole = whole or opinion_on(proof.claim, SECOND_OPINION)
         verdict = Verdict(Status.PROVED, _confirmed(whole, proof.claim).scope, claim=proof.claim)
     for number, (step, opinion) in enumerate(steps, start=1):
         if opinion.outcome == "differ":
@@ -114,10 +120,15 @@ def _inductive(proof: Proof, gaps: Sequence[Gap]) -> bool:
     return bool(gaps) and any(chain.hypotheses for chain in proof.chains())
 
 
-def _opinions_on_steps(proof: Proof, effort: Effort) -> list[tuple[Claim, Opinion]]:
+def _opinions(proof: Proof, effort: Effort) -> tuple[list[tuple[Claim, Opinion]], Opinion | None]:
+    """An opinion on each step and, if the proof is one chain, on its ends too, from the same values."""
     found: list[tuple[Claim, Opinion]] = []
     for chain in filter(lambda each: each.steps, proof.chains()):
         pairs = zip(chain.lines, chain.steps, strict=False)
         claims = [Claim(before, step.term, chain.given, step.in_) for before, step in pairs]
-        found += zip(claims, compare(chain.lines, chain.given, [c.in_ for c in claims], effort), strict=True)
-    return found
+        lines, in_ = chain.lines, [each.in_ for each in claims]
+        if chain is proof and len(claims) > 1 and lines[-1] == proof.goal:
+            whole, *opinions = compare([proof.goal, *lines], chain.given, [proof.claim.in_, *in_], effort)
+            return list(zip(claims, opinions, strict=True)), whole
+        found += zip(claims, compare(lines, chain.given, in_, effort), strict=True)
+    return found, found[0][1] if [claim for claim, _ in found] == [proof.claim] else None

@@ -1,20 +1,25 @@
 """Verify many results at once, for ``dpmath verify`` and for the book."""
 
 import difflib
+import gc
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import joblib
 
 from ..proof.results import Result
+from ..proof.verdict import CheckerBug, Verdict
 from ..theory import results
 from . import BookError
 from .caching import Memo
 from .sources import fingerprint
 
 # Below this, starting processes costs more than it saves.
-_FEW = 12
+_FEW = 24
+# The checker makes many small objects and few cycles, so collecting often costs an eighth of its time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,29 @@ def verify(names: Iterable[str]) -> list[Outcome]:
     names = list(dict.fromkeys(names))
     for name in names:
         require_known(name)
-    # A process verifies what a result uses as well, so a topic is kept in one process to do that once.
-    topics: dict[str, list[str]] = {}
-    for name in names:
-        topics.setdefault(results[name].module, []).append(name)
-    jobs = 1 if len(names) < _FEW else min(joblib.cpu_count(), len(topics))
-    batches = joblib.Parallel(n_jobs=jobs, batch_size=1)(map(joblib.delayed(_verify_each), topics.values()))
-    outcomes = {outcome.id: outcome for batch in batches for outcome in batch}
-    return [outcomes[name] for name in names]
+    needed, alone = _with_all_they_use(names), {}
+    if len(needed) >= _FEW:
+        # Each is judged once, as if what it uses were proved. That stands where all that it uses passes.
+        with suppress(CheckerBug):
+            alone = {
+                each.id: each for each in joblib.Parallel(n_jobs=-1)(map(joblib.delayed(_alone), needed))
+            }
+    passing = {name for name, each in alone.items() if each.passed and each.status != "checked"}
+    return [
+        alone[name]
+        if len(passing) == len(needed) or passing.issuperset(_with_all_they_use([name]))
+        else _outcome(results[name], results[name].verify())
+        for name in names
+    ]
+
+
+def _with_all_they_use(names: list[str]) -> list[str]:
+    found, waiting = set(), list(names)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += results[name].depends_on
+    return [name for name in results if name in found]
 
 
 def verify_with_own(names: Iterable[str], own: Mapping[str, Result]) -> list[Outcome]:
@@ -67,7 +87,7 @@ def verify_with_own(names: Iterable[str], own: Mapping[str, Result]) -> list[Out
     for name in names:
         require_known(name, own)
     outcomes = {outcome.id: outcome for outcome in verify(name for name in names if name not in own)}
-    return [_outcome(own[name]) if name in own else outcomes[name] for name in names]
+    return [_outcome(own[name], own[name].verify()) if name in own else outcomes[name] for name in names]
 
 
 def verify_for_publication(names: Sequence[str], cache: Path) -> dict[str, Outcome]:
@@ -89,16 +109,13 @@ def describe_failures(failed: Iterable[Outcome]) -> str:
     )
 
 
-def _verify_each(names: list[str]) -> list[Outcome]:
-    return [_verify_one(name) for name in names]
+def _alone(name: str) -> Outcome:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    return _outcome(results[name], results[name]._verdict_alone())
 
 
-def _verify_one(name: str) -> Outcome:
-    return _outcome(results[name])
-
-
-def _outcome(result: Result) -> Outcome:
-    name, verdict = result.id, result.verify()
+def _outcome(result: Result, verdict: Verdict) -> Outcome:
+    name = result.id
     return Outcome(
         id=name,
         title=result.title,

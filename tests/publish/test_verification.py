@@ -6,10 +6,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import joblib
 import pytest
 
 import dpmath as dp
 from dpmath.cli import main
+from dpmath.notation import alpha
 from dpmath.proof import result
 from dpmath.publish import BookError, verification
 
@@ -59,9 +61,19 @@ def test_a_true_result_without_its_proof_falls_short(plant, tmp_path):
             verification.verify_for_publication(["ewens.formula"], tmp_path)
 
 
+def test_many_results_are_no_better_than_what_they_cite(monkeypatch):
+    plain = result("plain", alpha, alpha)(lambda proof: None)
+    weak = result("weak", 2 * alpha, alpha + alpha)(lambda proof: None)
+    citing = result("citing", 2 * alpha, alpha + alpha)(lambda proof: proof.qed(by=weak))
+    monkeypatch.setattr(verification, "results", {each.id: each for each in (plain, weak, citing)})
+    monkeypatch.setattr(verification, "_FEW", 1)
+    with joblib.parallel_config(backend="sequential"):
+        assert [each.status for each in verification.verify(["plain", "citing"])] == ["proved", "checked"]
+
+
 def test_verdicts_are_reused_only_by_the_same_code(tmp_path, monkeypatch):
     first = verification.verify_for_publication(["rising.gamma"], tmp_path)
-    monkeypatch.setattr(verification, "_verify_one", lambda name: 1 / 0)
+    monkeypatch.setattr(verification, "_outcome", lambda *_: 1 / 0)
     assert verification.verify_for_publication(["rising.gamma"], tmp_path) == first
     monkeypatch.setattr(verification, "fingerprint", lambda: "edited")
     with pytest.raises(ZeroDivisionError):
