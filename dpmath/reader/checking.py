@@ -17,7 +17,7 @@ from dpmath.proof.kernel.rewriting import NO_ALGEBRA
 from dpmath.proof.tactics.proofs import Proof, as_variables
 from dpmath.proof.tactics.reasons import explain
 from dpmath.proof.tactics.slips import require_conditions_in_scope
-from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, shape
+from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, relation, shape
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Repair, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge_found, opinion_on
@@ -105,7 +105,21 @@ def _as_terms(formulas: Sequence[Any]) -> list[Term]:
 def claim_of(left: Term, right: Term, given: Iterable[Term], in_: tuple[Symbol, ...] = ()) -> Claim:
     """The claim about two lines, which must be numbers or matrices."""
     shape(left), shape(right)
-    return Claim.stating(left, right, given, in_)
+    return Claim.stating(left, right, map(_two_sided, given), in_)
+
+
+def _two_sided(condition: Term) -> Term:
+    """|x| < c as −c < x and x < c, which says the same in the form that the rules can use."""
+    if condition.op in (">", ">=") and condition.args[1].op == "abs":
+        condition = relation("<" if condition.op == ">" else "<=", *reversed(condition.args))
+    if condition.op in ("<", "<=") and condition.args[0].op == "abs":
+        (value,), bound = condition.args[0].args, condition.args[1]
+        return (
+            (value > -bound) & (value < bound)
+            if condition.op == "<"
+            else (value >= -bound) & (value <= bound)
+        )
+    return condition
 
 
 def verdict_on(claim: Claim, timeout: float) -> Verdict:

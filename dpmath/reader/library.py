@@ -7,6 +7,7 @@ from dpmath.proof.tactics import moments, shifts, substitutions, suggestions
 from dpmath.proof.tactics.citations import Fact
 from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
+from dpmath.proof.tactics.sums import counts, power_series, ranges, recurrences, telescoping
 from dpmath.proof.terms.expectations import is_labelled
 from dpmath.theory import results, rising
 
@@ -23,9 +24,22 @@ def search() -> Search:
         moments.by_components,
         substitutions.by_substitution,
         moments.term_by_term,
+        ranges.by_cutting,
+        power_series.by_a_known_series,
+        telescoping.sum_by_telescoping,
+        telescoping.product_by_telescoping,
+        telescoping.by_its_definition,
+        recurrences.by_a_recurrence,
+        ranges.term_by_term,
+        counts.by_the_multinomial_theorem,
         shifts.cancel_shifted,
     ]
-    return Search(results, tactics, bridges=[], facts=_facts())
+    return Search(
+        results,
+        tactics,
+        bridges=[recurrences.by_falling_factorials, recurrences.to_a_given_answer],
+        facts=_facts(),
+    )
 
 
 def _facts() -> list[Fact]:

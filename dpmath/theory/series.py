@@ -1,11 +1,12 @@
 """Power series: exponential, binomial, geometric and logarithmic, and Gauss's sum."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from dpmath.proof import Proof, change_of_variable, linearity, result, split_after, swap
 from dpmath.proof.results import Result
 from dpmath.proof.tactics.citations import Fact
-from dpmath.proof.terms import INFINITY, INTEGER, ONE, Term
+from dpmath.proof.terms import INFINITY, INTEGER, ONE, Number, Term
 from dpmath.proof.terms.constructors import (
     Gamma,
     Integral,
@@ -17,7 +18,7 @@ from dpmath.proof.terms.constructors import (
     positive,
     real,
 )
-from dpmath.proof.terms.functions import AF, falling
+from dpmath.proof.terms.functions import AF, binomial, falling
 from dpmath.theory.axioms import beta_integral, exponential_series, gamma_integral
 from dpmath.theory.finite_sums import falling_gamma, falling_short, j, power_sum
 from dpmath.theory.intervals import interval_length
@@ -26,6 +27,7 @@ from dpmath.theory.symbols import a, b, k, m, t
 
 x = real("x", where=lambda x: [x > -1, x < 1])
 c, u, w = real("c"), real("u"), real("w", where=lambda w: w > 1)
+HALF = Number(Fraction(1, 2))
 _weight = w + (-1) ** k
 
 
@@ -205,6 +207,37 @@ def binomial_series(proof: Proof) -> None:
         (1 - x) * series(_rising(c + 1)), by=split_after(0), why="The 1 is the first term of the first."
     )
     more.qed(by=more.hypothesis.at(c=c + 1), why="The formula holds for $c + 1$.")
+
+
+@result(
+    "gamma.half",
+    Gamma(m + HALF),
+    factorial(2 * m) * Gamma(HALF) / (4**m * factorial(m)),
+    title="Γ halfway between whole numbers",
+)
+def gamma_half(proof: Proof) -> None:
+    """This is Legendre's duplication formula, for whole numbers."""
+    none, more = proof.induction(m)
+    none.qed(why=r"Both sides are $\Gamma(1/2)$.")
+    more.step((m + HALF) * proof.start, why=r"$\Gamma(z + 1) = z\,\Gamma(z)$.")
+    more.qed(by=more.hypothesis, why="The formula holds for $m$.")
+
+
+@result(
+    "series.central",
+    series(binomial(2 * k, k) * u**k),
+    (1 - 4 * u) ** -HALF,
+    given=[4 * u > -1, 4 * u < 1],
+    title="The series of the central binomial coefficients",
+)
+def central_series(proof: Proof) -> None:
+    """They are the coefficients of the binomial series with exponent one half."""
+    proof.step(
+        series(_term(4 * u).subs({a: HALF})) / Gamma(HALF),
+        by=gamma_half.at(m=k),
+        why=r"Write the factorials as $\Gamma(k + 1/2)$.",
+    )
+    proof.qed(by=gamma_series.at(a=HALF, x=4 * u), why="This is the binomial series.")
 
 
 def _over_unit(integrand: Term) -> Term:

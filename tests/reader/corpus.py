@@ -5,7 +5,14 @@ A false one is a true one with a typical slip, or a known way of fooling a check
 
 from dataclasses import dataclass
 
-from tests.reader import exercises_in_notation, exercises_in_sympy, in_notation, in_sympy
+from tests.reader import (
+    exercises_in_notation,
+    exercises_in_sympy,
+    in_notation,
+    in_sympy,
+    sums_in_notation,
+    sums_in_sympy,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,6 @@ def _of(module):
             yield Identity(name, truth, lhs, rhs, tuple(given))
 
 
-IN_SYMPY = [*_of(in_sympy), *_of(exercises_in_sympy)]
-IN_NOTATION = [*_of(in_notation), *_of(exercises_in_notation)]
+IN_SYMPY = [*_of(in_sympy), *_of(exercises_in_sympy), *_of(sums_in_sympy)]
+IN_NOTATION = [*_of(in_notation), *_of(exercises_in_notation), *_of(sums_in_notation)]
 CORPUS = IN_SYMPY + IN_NOTATION

@@ -27,6 +27,7 @@ from dpmath.notation import (
     mu_c,
     n,
     oo,
+    pi,
     quad,
     real,
     s,
@@ -41,7 +42,7 @@ from dpmath.reader.checking import read
 
 def test_only_a_proof_is_true():
     assert dp.check(Sum(k, 1, n, 1), n)
-    checked = dp.check(Sum(k, 0, oo, 2**-k), 2)
+    checked = dp.check(Sum(k, 1, oo, 1 / k**2), pi**2 / 6)
     assert checked.status == "checked"
     assert not checked
 
@@ -63,8 +64,8 @@ def test_the_reason_names_the_condition_that_was_not_shown():
 
 def test_the_reason_speaks_of_the_readers_own_index_and_integral():
     assert "k + t > 0" in dp.check(Sum(k, 0, n, 2 * log(k + t)), 2 * Sum(k, 0, n, log(k + t))).reason
-    series = Sum(k, 0, oo, 2**-k)
-    assert str(series) in dp.check(series, 2).reason
+    series = Sum(k, 1, oo, 1 / k**2)
+    assert str(series) in dp.check(series, pi**2 / 6).reason
 
 
 def test_a_plain_upper_limit_is_a_count_unless_more_is_said():

@@ -6,6 +6,8 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.logic import is_infinite
+from dpmath.proof.tactics.bounded import between_its_ends
 from dpmath.proof.tactics.squares import as_squares
 from dpmath.proof.terms import Apply, Binder, Term
 from dpmath.proof.terms.constructors import is_positive_definite
@@ -17,14 +19,33 @@ def hints_for(lines: Iterable[Term], context: Callable[[], Context]) -> tuple[Te
 
     Where something is taken away, the squares are completed first. Only then is the context asked for.
     """
+    lines = list(lines)
     hints = dict.fromkeys(hint for line in lines for hint in _hints(line, False))
     ctx, found = None, []
+    for value in dict.fromkeys(value for line in lines for value in _near_a_radius(line)):
+        ctx = ctx or context()
+        if (mean := between_its_ends(ctx, value)) is not None:
+            found.append(mean > 0)
     for hint in hints:
         if hint.op != "forall" and any(part.op == "neg" for part in hint.args[0].args):
             ctx = ctx or context()
             found.append(is_positive_definite(as_squares(ctx, hint.args[0])))
         found.append(hint)
     return tuple(found)
+
+
+def _near_a_radius(line: Term) -> Iterator[Term]:
+    """What must be positive for a power series in the line to converge, or for its sum to have a value."""
+    for part in line.walk():
+        if part.op == "sum" and part.args[1].op == "range" and is_infinite(part.args[1]):
+            bases = [
+                each.args[0] for each in part.walk() if each.op == "pow" and each.args[1] == part.args[0]
+            ]
+            yield from (1 + base * sign for base in bases for sign in (1, -1) if base.free <= line.free)
+        elif part.op in ("div", "pow", "log"):
+            value = part.args[part.op == "div"]
+            if value.op == "add" and value.free <= line.free and any(e.op == "mul" for e in value.walk()):
+                yield value
 
 
 def _hints(term: Term, sign_matters: bool) -> Iterator[Term]:

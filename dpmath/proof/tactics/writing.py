@@ -130,6 +130,7 @@ class _Writer:
                 powers[atom.inner.bottom] = powers.get(atom.inner.bottom, NOUGHT) - times
         powers.pop(UNIT, None)
         constant = self.absorb(coefficient, powers)
+        self.join_whole_powers(powers)
         above, below = self.sides([*self.with_gammas_shifted(powers), *products])
         above += [build.exp(self.ratio(exponent))] if exponent else []
         top, bottom = (
@@ -156,6 +157,20 @@ class _Writer:
                     constant /= base.constant**sign
                     powers[base] += Ratio.of(sign)
         return constant
+
+    def join_whole_powers(self, powers: dict[Poly, Ratio]) -> None:
+        """Write x·x^n as x^(n + 1), though the sign of x is not known."""
+        for power in [each for each in powers if each.atom is not None and each.atom.term.op == "pow"]:
+            base, exponent = (self.ctx.scalar(arg).ratio for arg in power.term.args)
+            held = powers.get(base.top, NOUGHT)
+            if (
+                base.bottom is UNIT
+                and held
+                and not held.atoms
+                and held.top.constant > 0
+                and powers[power] == UNITY
+            ):
+                powers[base.top] = held + exponent * powers.pop(power)
 
     def with_gammas_shifted(self, powers: dict[Poly, Ratio]) -> list[tuple[Term, Ratio]]:
         """The powers, with Γ(x + 1)/x written Γ(x), and x·Γ(x) written Γ(x + 1)."""
@@ -207,6 +222,8 @@ class _Writer:
         )
 
     def monomial(self, monomial: Monomial) -> Term:
+        if len(monomial) > 1 and any(atom.term.op == "pow" for atom, _ in monomial):
+            return self.exponential(NOUGHT, Ratio(from_monomial(monomial)))
         return product(self.atom(atom) ** times if times > 1 else self.atom(atom) for atom, times in monomial)
 
     def atom(self, atom: Atom) -> Term:
