@@ -85,6 +85,11 @@ def test_copying_a_side_or_pinning_a_symbol_is_no_repair(lhs, rhs):
     assert repair is None or (repair.lhs != repair.rhs and not any(each.op == "==" for each in repair.given))
 
 
+def test_a_factor_that_is_no_constant_is_put_back():
+    verdict = dp.check(a * eta**alpha * (1 - eta) ** (n - 1), eta**alpha, in_=(alpha, eta))
+    assert str(verdict.repair) == "The right side lacks a factor (1 - η)^(n - 1)."
+
+
 def test_only_a_refuted_claim_has_a_repair():
     assert dp.check(u, u).repair is None
 

@@ -39,6 +39,10 @@ def _rewritten(proof: Proof, spell_out: bool) -> Proof:
         elif step.by:
             term = step.term if step.term == proof.goal else tidy(ctx, step.term)
             new.steps.append(replace(step, term=term, why=_reason(step)))
+        elif (
+            new.steps and not step.in_ and str(step.term) == str(new.lines[-1])
+        ):  # they differ only in brackets
+            new.steps[-1] = replace(new.steps[-1], term=step.term)
         elif step.term != new.lines[-1]:
             new.steps += _algebra(ctx, new.lines[-1], step)
     new.steps = new.steps or proof.steps
@@ -65,7 +69,12 @@ def _algebra(ctx: Context, left: Term, step: Step) -> list[Step]:
     between = [] if first == second else [Step(second, "By algebra.")]
     with suppress(Unproved, TypeError):
         size, common = first.weight + second.weight, readable(ctx, first)
-        if between and size > PLAIN_ENOUGH and common.weight <= 2 * size and common not in (first, second):
+        if (
+            between
+            and size > PLAIN_ENOUGH
+            and common.weight <= 2 * size
+            and str(common) not in (str(first), str(second))
+        ):
             between = [
                 Step(common, "Multiply out, and collect like terms."),
                 Step(second, "The next line multiplies out to the same."),

@@ -9,6 +9,7 @@ from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word, word_term
 from dpmath.proof.kernel.algebra.polynomials import UNIT
 from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
+from dpmath.proof.kernel.equality import equal
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.rewriting import rewritings
 from dpmath.proof.tactics.citations import Fact, linearity, rules_of
@@ -18,7 +19,7 @@ from dpmath.proof.tactics.proofs import Step
 from dpmath.proof.tactics.tidying import rebound
 from dpmath.proof.tactics.writing import product, readable, scaled, signed_sum
 from dpmath.proof.terms import INFINITY, ONE, ZERO, Apply, Binder, Symbol, Term, TermLike
-from dpmath.proof.terms.constructors import Ne, det, log, tr
+from dpmath.proof.terms.constructors import det, log, tr
 from dpmath.proof.terms.expectations import LABELS
 
 _NAMES = {
@@ -92,11 +93,13 @@ class _Moments:
     took_out_a_sum: bool = False
 
     def steps(self, line: Term) -> list[Step]:
-        name, plain = _NAMES[self.law], line.sort.is_scalar and len(self.facts) == 1 and line.op != "add"
-        why = f"The integrand is a {name} density times " + (
-            "a constant." if line.op != "add" and self._only_mass else "a simple function."
+        name, rest = (
+            _NAMES[self.law],
+            "a constant" if self._only_mass and line.op != "add" else "a simple function",
         )
-        plain = plain and self.outside.ctx.holds(Ne(line, 0))
+        why = f"The integrand is a {name} density times {rest}."
+        # Algebra takes out a constant by itself only if that is a number other than zero.
+        plain = equal(self.outside.noting(line).ctx, self.integral, line, splits=0)
         steps = [step(line, why if plain else f"{why} Integrate term by term.", () if plain else linearity)]
         if self.facts:
             desk, cited = self.outside.noting(line), list(self.facts.values())
@@ -104,11 +107,7 @@ class _Moments:
             known = rewritings(desk.ctx, line, rules_of(cited), failures)[0]
             if known == line:
                 raise failures[0] if failures else Unproved()
-            why = (
-                "A density integrates to 1."
-                if self._only_mass
-                else f"These means are known for the {name} law."
-            )
+            why = "A density integrates to 1." if self._only_mass else f"The {name} law's moments are known."
             steps.append(step(desk.noting(known).tidy(known), why, cited))
         return steps
 

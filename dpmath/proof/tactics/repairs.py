@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
+from dpmath.proof.kernel.algebra.signs import NEGATIVE
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, conjuncts
@@ -43,8 +44,8 @@ def by_an_edit(desk: Desk, claim: Claim) -> Iterator[Guess]:
                 with suppress(TypeError):
                     for new, words in kind(place, letters):
                         yield from _edited(claim, side, place, new, words)
-        if side == "rhs" and not claim.in_:
-            yield from _by_solving(desk, claim, places)
+        if side == "rhs":
+            yield from (_by_dividing if claim.in_ else _by_solving)(desk, claim, places)
 
 
 def _edited(claim: Claim, side: str, place: Place, new: Term, words: Words) -> Iterator[Guess]:
@@ -58,7 +59,9 @@ def _edited(claim: Claim, side: str, place: Place, new: Term, words: Words) -> I
             and (side == "rhs" or line.free >= claim.lhs.free & (claim.rhs.free or claim.lhs.free))
         ):
             mended = replace(claim, lhs=line) if side == "lhs" else replace(claim, rhs=line)
-            yield Guess(mended, (*words, "on the left") if side == "lhs" and place.parent else words)
+            yield Guess(
+                mended, (*words, "on the left") if side == "lhs" and "the left side" not in words else words
+            )
 
 
 def _letters(claim: Claim) -> list[Term]:
@@ -97,6 +100,18 @@ def _by_solving(desk: Desk, claim: Claim, places: Sequence[Place]) -> Iterator[G
             yield from _edited(
                 claim, "rhs", whole, claim.rhs + missing, (*whole.name, "lacks a term", missing)
             )
+
+
+def _by_dividing(desk: Desk, claim: Claim, places: Sequence[Place]) -> Iterator[Guess]:
+    """The factor that a ∝ dropped though it is no constant."""
+    with suppress(Unproved, TypeError):
+        desk = desk.noting(claim.lhs, claim.rhs)
+        constant = ratio = desk.ctx.scalar(claim.lhs / claim.rhs)
+        for var in claim.in_:
+            constant = constant.split_product(var)[0]
+        constant = -constant if desk.ctx.sign(constant) == NEGATIVE else constant
+        if _is_simple(factor := desk.tidy((ratio * constant**-1).term), claim):
+            yield from _edited(claim, "rhs", places[0], *edits.with_factor(places[0], factor))
 
 
 def _factor(desk: Desk, gap: object, term: Term) -> Term | None:
