@@ -18,6 +18,7 @@ Each symbol brings its conditions wherever it is free:
 ================  ==========================================================
 
 Multiply matrices with ``*`` or ``@``, and write ``A.T``, ``A.inv``, ``det(A)`` and ``tr(A)``.
+``A[i, j]`` and ``v[i]`` are entries, from 1. ``block([[A, B], [C, D]])`` joins matrices or numbers.
 ``normal(x, mu, Lam.inv)`` takes a covariance. ``mu_c``, ``S_q``, ``S_b`` and ``G0`` are as in the book.
 
 Examples
@@ -33,7 +34,6 @@ from dpmath.proof.terms import INFINITY as oo
 from dpmath.proof.terms import PI as pi
 from dpmath.proof.terms.constructors import (
     Always,
-    Derivative,
     Eq,
     ForAll,
     Gamma,
@@ -47,6 +47,7 @@ from dpmath.proof.terms.constructors import (
     Sum,
     SumOverCounts,
     SumOverPartitions,
+    block,
     blocks,
     cases,
     converges,
@@ -72,6 +73,7 @@ from dpmath.proof.terms.constructors import (
     zeros,
 )
 from dpmath.proof.terms.functions import AF, Beta, binomial, falling, multigamma
+from dpmath.proof.terms.members import Derivative
 from dpmath.theory.axioms import quad
 from dpmath.theory.bell import bell
 from dpmath.theory.concentration import gamma_density
@@ -152,6 +154,7 @@ __all__ = [
     "beta_density",
     "binomial",
     "binomial_pmf",
+    "block",
     "blocks",
     "c",
     "cases",

@@ -10,6 +10,7 @@ from typing import Any
 
 from dpmath.arguments import positive
 from dpmath.proof.evaluator import SECOND_OPINION
+from dpmath.proof.evaluator.ties import symmetric_matrices
 from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim, require_distinct_names
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
@@ -17,8 +18,10 @@ from dpmath.proof.kernel.rewriting import NO_ALGEBRA
 from dpmath.proof.tactics.proofs import Proof, as_variables
 from dpmath.proof.tactics.reasons import explain
 from dpmath.proof.tactics.slips import require_conditions_in_scope
-from dpmath.proof.terms import Symbol, Term, as_term, is_sympy, relation, shape
+from dpmath.proof.terms import Binder, Symbol, Term, as_term, is_sympy, relation, shape
 from dpmath.proof.terms.clock import OutOfTime, time_limit
+from dpmath.proof.terms.constructors import SYMMETRIC
+from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verdict import CheckerBug, Repair, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge_found, opinion_on
 from dpmath.reader.library import search
@@ -105,7 +108,9 @@ def _as_terms(formulas: Sequence[Any]) -> list[Term]:
 def claim_of(left: Term, right: Term, given: Iterable[Term], in_: tuple[Symbol, ...] = ()) -> Claim:
     """The claim about two lines, which must be numbers or matrices."""
     shape(left), shape(right)
-    return Claim.stating(left, right, map(_two_sided, given), in_)
+    claim = Claim.stating(left, right, map(_two_sided, given), in_)
+    symmetric = symmetric_matrices(claim.given)
+    return replace(claim, lhs=_keeping(symmetric, claim.lhs), rhs=_keeping(symmetric, claim.rhs))
 
 
 def _two_sided(condition: Term) -> Term:
@@ -120,6 +125,18 @@ def _two_sided(condition: Term) -> Term:
             else (value >= -bound) & (value <= bound)
         )
     return condition
+
+
+def _keeping(symmetric: frozenset[Term], term: Term) -> Term:
+    """The term with each derivative by one of these matrices marked as keeping it symmetric."""
+    points = (part.args[0] for part in term.walk() if part.op == "at")
+    if symmetric.isdisjoint(each.args[0] if each.op == "call" else each for each in points):
+        return term
+    if term.op == "at":
+        return Term("at", term.args, term.sort, SYMMETRIC)
+    if isinstance(term, Binder):
+        return Binder(term.op, term.var, _keeping(symmetric, term.domain), _keeping(symmetric, term.body))
+    return rebuild(term, tuple(_keeping(symmetric, arg) for arg in term.args))
 
 
 def verdict_on(claim: Claim, timeout: float) -> Verdict:

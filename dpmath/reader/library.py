@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from dpmath.proof.tactics import moments, shifts, substitutions, suggestions
+from dpmath.proof.tactics import gradients, moments, shifts, substitutions, suggestions
 from dpmath.proof.tactics.citations import Fact
 from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
@@ -11,7 +11,7 @@ from dpmath.proof.tactics.sums import counts, power_series, ranges, recurrences,
 from dpmath.proof.terms.expectations import is_labelled
 from dpmath.theory import results, rising
 
-_KNOWN_TO_TACTICS = ("finite_sums", "series", "poisson", "binomial", "multinomial")
+_KNOWN_TO_TACTICS = ("finite_sums", "series", "poisson", "binomial", "multinomial", "matrices")
 
 
 @cache
@@ -33,6 +33,7 @@ def search() -> Search:
         ranges.term_by_term,
         counts.by_the_multinomial_theorem,
         shifts.cancel_shifted,
+        gradients.differentiate,
     ]
     return Search(
         results,

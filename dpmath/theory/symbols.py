@@ -30,9 +30,9 @@ def positive_definite(name: str, tex: str | None = None, size: TermLike = d) -> 
     return symbol(name, matrix_sort(as_term(size), as_term(size)), tex, is_positive_definite)
 
 
-def family(name: str, tex: str | None = None, of: Sort = REAL) -> Symbol:
-    """Real numbers, or things of another sort, with an index: ``w[k]``."""
-    return symbol(name, function_sort([INTEGER], of), tex)
+def family(name: str, tex: str | None = None, of: Sort = REAL, indices: int = 1) -> Symbol:
+    """Real numbers, or things of another sort, with an index or several: ``w[k]``, ``r[n, k]``."""
+    return symbol(name, function_sort([INTEGER] * indices, of), tex)
 
 
 def vectors(name: str, tex: str | None = None, size: TermLike = d) -> Symbol:

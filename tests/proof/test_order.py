@@ -10,7 +10,9 @@ import dpmath as dp
 from dpmath.notation import Eq, Lam, Ne, S, det, k, log, mu, outer, quad, real, vector
 from dpmath.proof import Proof, linearity, under_integral
 from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.kernel.reasoner import assuming
+from dpmath.proof.terms.constructors import converges
 
 x, y, z, v = real("x"), real("y"), real("z"), vector("v")
 
@@ -56,6 +58,8 @@ def test_a_step_is_accepted_alone_and_with_its_conditions_shuffled():
     steps = [each for each in steps if not {linearity, under_integral} & set(each[2].by)]
     for chain, before, step in chance.sample(steps, 40):
         given = tuple(chance.sample(chain.given, len(chain.given)))
+        # In a chain it may learn from the other lines that its own converge.
+        given += tuple(converges(line) for line in (before, step.term) if has_integrals(line))
         alone = Proof(
             replace(chain.claim, lhs=before, rhs=step.term, given=given, in_=step.in_), "", chain.hypotheses
         )

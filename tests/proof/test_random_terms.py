@@ -22,6 +22,7 @@ from dpmath.notation import (
     SumOverPartitions,
     alpha,
     binomial,
+    block,
     blocks,
     cases,
     d,
@@ -55,6 +56,7 @@ from dpmath.notation import (
     t,
     tr,
     x,
+    zeros,
 )
 from dpmath.proof import reverse, single_out, split_after, swap
 from dpmath.proof.evaluator import SECOND_OPINION
@@ -115,6 +117,10 @@ numbers = st.deferred(
         | apply(Beta, numbers, numbers)
         | apply(quad, vectors, matrices),
         apply(cases, tests, numbers, numbers) | apply(indicator, tests),
+        apply(lambda M, row, column: M[row, column], matrices, of(1, i, j, d), of(1, i, j))
+        | apply(lambda index, M, u: Sum(index, 1, d, M[index, 1] * u[index]), indices, matrices, vectors)
+        | apply(lambda M, u, c: det(block([[M, u], [zeros(1, d), c]])), matrices, vectors, numbers)
+        | apply(lambda M, u, c: tr(block([[M, u], [u.T, c]]) ** 2), matrices, vectors, numbers),
         apply(tr, matrices)
         | apply(det, matrices)
         | apply(lambda u, M, v: u.T * M * v, vectors, matrices, vectors),
@@ -125,6 +131,7 @@ vectors = st.deferred(
         of(mu, x[i], x[j], x[i] - mu),
         apply(operator.mul, matrices | numbers, vectors),
         apply(Sum, indices, *limits, vectors),
+        apply(Derivative, of(mu), numbers),
     )
 )
 matrices = st.deferred(
@@ -134,6 +141,7 @@ matrices = st.deferred(
         apply(lambda M: M.T, matrices) | apply(lambda M: M.inv, matrices),
         apply(lambda u, v: u * v.T, vectors, vectors),
         apply(Sum, indices, *limits, matrices),
+        apply(Derivative, of(A, Lam), numbers) | apply(Derivative, of(y, alpha), matrices),
     )
 )
 weights = of(1, -1, 2, y, alpha, n, alpha - 1)

@@ -10,6 +10,8 @@ from tests.reader import (
     exercises_in_sympy,
     in_notation,
     in_sympy,
+    matrices,
+    matrices_set_aside,
     sums_in_notation,
     sums_in_sympy,
 )
@@ -32,4 +34,5 @@ def _of(module):
 
 IN_SYMPY = [*_of(in_sympy), *_of(exercises_in_sympy), *_of(sums_in_sympy)]
 IN_NOTATION = [*_of(in_notation), *_of(exercises_in_notation), *_of(sums_in_notation)]
-CORPUS = IN_SYMPY + IN_NOTATION
+MATRICES = [*_of(matrices), *_of(matrices_set_aside)]
+CORPUS = IN_SYMPY + IN_NOTATION + MATRICES

@@ -17,10 +17,9 @@ def test_a_false_identity_is_refuted(identity):
 
 BEYOND_THE_RULES = {
     "Legendre's duplication", "Bell's recurrence",
-    "Sylvester's determinant",
-    "a 2 by 2 inverse", "parallel precisions", "the first kind sums to n!",
-    "one pair", "the count's law sums to 1", "one cluster", "Woodbury's identity",
-    "a determinant factored", "the gradient of a quadratic form", "the mean number of tables",
+    "the first kind sums to n!",
+    "one pair", "the count's law sums to 1", "one cluster",
+    "the mean number of tables",
     "two round tables", "its moment generating function",
 }  # fmt: skip
 

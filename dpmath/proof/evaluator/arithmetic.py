@@ -1,7 +1,7 @@
 """Operations on numbers and matrices: exact while that is possible and cheap, then on balls."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
@@ -217,6 +217,23 @@ def entry(value: Value, row: Value, column: Value) -> Value:
     return entries_of(value)[(row - 1) * columns + column - 1]
 
 
+def assembled(count: int, parts: Sequence[Value]) -> tuple[int, int, list[Value]]:
+    """The shape and the entries of a matrix that is made of `count` rows of blocks."""
+    width, lines = len(parts) // count, []
+    for start in range(0, len(parts), width):
+        row = [(entries_of(part), shape_of(part)[1]) for part in parts[start : start + width]]
+        for line in range(shape_of(parts[start])[0]):
+            lines.append([each for entries, size in row for each in entries[line * size : (line + 1) * size]])
+    return len(lines), len(lines[0]), [each for line in lines for each in line]
+
+
+def columns_of_identity(size: Value, skipped: Value, count: Value) -> Value:
+    size, skipped, count = dimension(size), whole(skipped), dimension(count)
+    if not 0 <= skipped <= size - count:
+        raise Undefined("a column outside the matrix")
+    return matrix(size, count, [int(row == skipped + each) for row in range(size) for each in range(count)])
+
+
 def diagonal(value: Value) -> list[Value]:
     return entries_of(value)[:: shape_of(value)[0] + 1]
 
@@ -260,7 +277,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "identity": identity,
     "zeros": zeros,
     "entry": entry,
-    "explicit": lambda rows, *entries: matrix(rows, len(entries) // rows, entries),
+    "explicit": lambda rows, *parts: matrix(*assembled(rows, parts)),
+    "columns": columns_of_identity,
     "<": lambda left, right: sign(left - right) < 0,
     "<=": lambda left, right: sign(left - right) <= 0,
     ">": lambda left, right: sign(left - right) > 0,

@@ -267,7 +267,7 @@ _ON_BATCHES: dict[str, Callable[..., Any]] = {
 }
 _WITH_A_LABEL: dict[str, Callable[..., Any]] = {
     "special": _special,
-    "explicit": lambda rows, *entries: grid(len(entries) // rows, list(entries)),
+    "explicit": lambda rows, *parts: grid(*arithmetic.assembled(rows, parts)[1:]),
 }
 
 

@@ -28,7 +28,7 @@ def differentiate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value
     if not term.var.sort.shape:
         return interpreter.entrywise(term, scope, lambda function, _: _slope(function, at, central))
     entries, (_, columns) = entries_of(at), shape_of(at)
-    symmetric = term.domain.args[0] in interpreter.accuracy.symmetric or _is_definite(term)
+    symmetric = term.domain.args[0] in interpreter.accuracy.symmetric or bool(term.domain.label)
 
     def slope(places: frozenset[int]) -> Value:
         def moved(step: Value) -> Value:
@@ -41,10 +41,6 @@ def differentiate(interpreter: Interpreter, term: Binder, scope: Scope) -> Value
     directions = [frozenset([place, mirror if symmetric else place]) for place, mirror in enumerate(mirrors)]
     slopes = {places: slope(places) for places in dict.fromkeys(directions)}
     return same_shape(at, [slopes[places] for places in directions])
-
-
-def _is_definite(term: Binder) -> bool:
-    return any(each.op == "positive_definite" and each.args[0] == term.var for each in term.var.standing)
 
 
 def _slope(function: Callable[[Value], Value], at: Value, central: bool) -> arb:

@@ -30,6 +30,15 @@ ASSUMPTIONS: dict[str, list[str]] = {
         r"$BAB^\top$ is semidefinite if $A$ is, and definite if $A$ is and $B$ has an inverse.",
         "Sums of semidefinite matrices are semidefinite, and their determinants and traces are not negative. "
         "One that has an inverse is definite. The identity is definite.",
+        r"With $e_i$ the columns of the identity, $A_{ij} = e_i^\top A e_j$, $e_i^\top e_j$ is 1 if $i = j$ "
+        r"and 0 if not, and $\sum_i e_i e_i^\top = I$. Blocks are picked and placed by runs of such columns.",
+        "A determinant may be expanded by cofactors. That of a triangle of blocks is the product of those of "
+        "its diagonal blocks.",
+        "A symmetric matrix of four blocks is positive definite exactly when a diagonal block and its Schur "
+        "complement are. Symmetric matrices near a positive definite one are positive definite.",
+        r"$d(AB) = dA\,B + A\,dB$, $d(A^{-1}) = -A^{-1} dA\,A^{-1}$ and "
+        r"$d|A| = |A| \operatorname{tr}(A^{-1} dA)$. The gradient of $f$ in $A$ is the $G$ with "
+        r"$df = \operatorname{tr}(G^\top dA)$, and in a symmetric $A$ it is the symmetric such $G$.",
     ],
     "Integrals and series": [
         "A constant other than zero may be taken out, and parts of one sign may be integrated apart.",

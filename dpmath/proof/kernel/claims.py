@@ -6,7 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from dpmath.proof.kernel.logic import conjuncts
-from dpmath.proof.terms import TRUTH, Apply, Binder, Symbol, Term, TermLike, as_term, common_sort, condition
+from dpmath.proof.terms import (
+    TRUTH,
+    Apply,
+    Binder,
+    Symbol,
+    Term,
+    TermLike,
+    as_term,
+    common_sort,
+    condition,
+    shape,
+)
 from dpmath.proof.terms.definitions import Abbreviation, Definition, Recursion
 from dpmath.proof.terms.sealed import Sealed
 from dpmath.proof.terms.substitution import substitute
@@ -115,6 +126,9 @@ def _presupposed(term: Term) -> Iterable[Term]:
     for part in _free_parts(term, in_branches=False):
         if isinstance(part, Apply) and part.definition.short and part.args == part.definition.params:
             yield from part.definition.domain
+        if part.op == "entry":  # whoever writes A[i, j] means an entry that exists
+            for index, size in zip(part.args[1:], shape(part.args[0]), strict=True):
+                yield from [index >= 1, index <= size] if index.op == "symbol" and index != size else []
         yield from (size >= 1 for size in part.sort.shape if size.free)
 
 

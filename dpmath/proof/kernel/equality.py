@@ -8,18 +8,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from dpmath.proof.kernel.algebra.atoms import Atom
-from dpmath.proof.kernel.algebra.matrices import Matrix
+from dpmath.proof.kernel.algebra.matrices import Letter, Matrix
 from dpmath.proof.kernel.algebra.polynomials import Poly, divide
 from dpmath.proof.kernel.algebra.scalars import Scalar
 from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, negation
+from dpmath.proof.kernel.normal.blocks import tiles
 from dpmath.proof.kernel.normal.integrals import has_integrals, open_integrals
-from dpmath.proof.terms import ZERO, Binder, Symbol, Term, add
-from dpmath.proof.terms.substitution import body_at
+from dpmath.proof.kernel.normal.sums import require_range
+from dpmath.proof.terms import ZERO, Binder, Symbol, Term, add, shape
+from dpmath.proof.terms.constructors import zeros
+from dpmath.proof.terms.substitution import body_at, rebuild
 
 MOST_SPLITS = 6
 
@@ -45,19 +49,79 @@ def _same_value(ctx: Context, left: Term, right: Term, splits: int) -> bool:
         return False
     if isinstance(first, Scalar) and isinstance(second, Scalar):
         difference = first - second
-        return difference.is_zero or _sums_cancel(ctx, difference.ratio.top, splits)
+        if difference.is_zero or _sums_cancel(ctx, difference.ratio.top, splits):
+            return True
+        return _vanishes_in_sums(ctx, left - right, difference.term, splits)
     if isinstance(first, Matrix) and isinstance(second, Matrix):
-        return first.shape == second.shape and _vanishes(first - second)
+        if first.shape != second.shape:
+            return False
+        rest = first - second
+        return _vanishes(ctx, rest) or _vanishes_in_sums(ctx, left - right, rest.term, splits)
     return first == second
 
 
-def _vanishes(difference: Matrix) -> bool:
+def _vanishes(ctx: Context, difference: Matrix) -> bool:
     """Whether a matrix is zero, as it stands or once multiplied by one that it holds the inverse of."""
-    inverted = [word[0].inverse_of for word in difference.terms if word and word[0].inverse_of]
-    return any(
-        all(value.is_zero for value in each.terms.values())
-        for each in (difference, *(matrix @ difference for matrix in inverted if matrix))
-    )
+    firsts = dict.fromkeys(word[0] for word in difference.terms if word and word[0].inverse_of)
+    products = (_multiplied_out(letter, difference) for letter in firsts)
+    return any(_is_zero(ctx, each) for each in chain([difference], products))
+
+
+def _multiplied_out(inverse: Letter, matrix: Matrix) -> Matrix:
+    """M(M⁻¹X + Y), which is X + MY."""
+    assert inverse.inverse_of is not None
+    after = [(word[1:], value) for word, value in matrix.terms.items() if word[:1] == (inverse,)]
+    others = [(word, value) for word, value in matrix.terms.items() if word[:1] != (inverse,)]
+    return Matrix(matrix.shape, after) + inverse.inverse_of @ Matrix(matrix.shape, others)
+
+
+def _is_zero(ctx: Context, matrix: Matrix) -> bool:
+    """Whether each word vanishes, or else each block."""
+    if all(value.is_zero for value in matrix.terms.values()):
+        return True
+    down, across = ([*map(ctx.number_or_matrix, tiles(ctx, each))] for each in (matrix, matrix.T))
+    rows = [cut.T @ matrix for cut in down if isinstance(cut, Matrix)] or [matrix]
+    parts = [row @ cut for row in rows for cut in across if isinstance(cut, Matrix)] or rows
+    return all(value.is_zero for part in parts for value in part.terms.values())
+
+
+def _vanishes_in_sums(ctx: Context, written: Term, form: Term, splits: int) -> bool:
+    """Whether a difference with a sum of matrices in it vanishes term by term, once all is in the sum."""
+    sums = [part for part in form.walk() if part.op == "sum" and part.sort.shape] if splits else []
+    for term in (written, form) if sums and not has_integrals(written) else ():
+        total = next((part for part in term.walk() if part.op == "sum" and part.free <= term.free), None)
+        if isinstance(total, Binder) and total.domain.op == "range" and len(total.domain.args) == 2:
+            var, inner = ctx.inside(total.var.sort, total.domain)
+            body, rest = _as_one_sum(term, total.domain, var)
+            lo, hi = total.domain.args
+            with suppress(Unproved):
+                require_range(ctx, total.domain)
+                share = inner.written_form(rest / (hi - lo + 1))
+                is_shared = var not in share.free and equal(ctx, rest, (hi - lo + 1) * share, 0)
+                if is_shared and equal(inner, body + share, 0 * share, splits - 1):
+                    return True
+    return False
+
+
+def _as_one_sum(term: Term, domain: Term, var: Symbol) -> tuple[Term, Term]:
+    """A summand and a rest, such that the term is the rest plus the sum as `var` runs over the domain."""
+    nothing = zeros(*shape(term))
+    if isinstance(term, Binder) and term.op == "sum" and term.domain == domain:
+        return body_at(term, var), nothing
+    if term.op == "add":
+        bodies, rests = zip(*(_as_one_sum(arg, domain, var) for arg in term.args), strict=True)
+        return add(*bodies), add(*rests)
+    # The arguments in which each operator is linear.
+    for place in range(
+        {"mul": 2, "div": 1, "neg": 1, "transpose": 1, "trace": 1, "entry": 1}.get(term.op, 0)
+    ):
+        parts = _as_one_sum(term.args[place], domain, var)
+        if parts[1] != term.args[place]:
+            body, rest = (
+                rebuild(term, (*term.args[:place], each, *term.args[place + 1 :])) for each in parts
+            )
+            return body, rest
+    return nothing, term
 
 
 def _is_finite_sum(atom: Atom) -> bool:

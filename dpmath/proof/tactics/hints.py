@@ -4,11 +4,14 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import is_infinite
 from dpmath.proof.tactics.bounded import between_its_ends
 from dpmath.proof.tactics.squares import as_squares
+from dpmath.proof.tactics.updates import as_complement
 from dpmath.proof.terms import Apply, Binder, Term
 from dpmath.proof.terms.constructors import is_positive_definite
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
@@ -30,6 +33,7 @@ def hints_for(lines: Iterable[Term], context: Callable[[], Context]) -> tuple[Te
         if hint.op != "forall" and any(part.op == "neg" for part in hint.args[0].args):
             ctx = ctx or context()
             found.append(is_positive_definite(as_squares(ctx, hint.args[0])))
+            found += _blocks_round(ctx, hint.args[0])
         found.append(hint)
     return tuple(found)
 
@@ -46,6 +50,14 @@ def _near_a_radius(line: Term) -> Iterator[Term]:
             value = part.args[part.op == "div"]
             if value.op == "add" and value.free <= line.free and any(e.op == "mul" for e in value.walk()):
                 yield value
+
+
+def _blocks_round(ctx: Context, term: Term) -> list[Term]:
+    """That a matrix is positive definite of which this one is a Schur complement."""
+    with suppress(Unproved, TypeError):
+        if term.sort.shape and (whole := as_complement(ctx, term)) is not None:
+            return [is_positive_definite(whole)]
+    return []
 
 
 def _hints(term: Term, sign_matters: bool) -> Iterator[Term]:

@@ -15,7 +15,7 @@ from dpmath.proof.kernel.equality import equal, proportional
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.ties import tied_to
-from dpmath.proof.tactics import induction, moves
+from dpmath.proof.tactics import induction, inverses, moves
 from dpmath.proof.tactics.citations import Fact, Source
 from dpmath.proof.tactics.desk import Desk, Tactic
 from dpmath.proof.tactics.proofs import Proof, Step, backwards
@@ -39,9 +39,11 @@ class Search:
 
     def attempts(self, claim: Claim) -> Iterator[Proof]:
         """Proofs that seem to work: by working both sides out, by a few moves, and by induction."""
-        for steps in self._chains(Proof(claim)):
+        draft = Proof(claim)
+        draft.notes = inverses.notes(self.desk(*claim.given), [claim.lhs, claim.rhs])
+        for steps in self._chains(draft):
             proof = Proof(claim)
-            proof.steps = steps
+            proof.notes, proof.steps = draft.notes, steps
             yield proof
         yield from induction.attempts(claim, self._complete)
 
@@ -50,7 +52,9 @@ class Search:
         return bool(chain.steps)
 
     def _chains(self, chain: Proof) -> Iterator[list[Step]]:
-        desk, in_ = self.desk(*chain.given).noting(chain.start, chain.goal), chain.claim.in_
+        desk, in_ = self.desk(*chain.given), chain.claim.in_
+        desk = desk.within(desk.ctx.assume(*(note.term for note in chain.notes)))
+        desk = desk.noting(chain.start, chain.goal)
         facts = [*([chain.hypothesis] if chain.hypotheses else []), *self.facts]
         varying = tuple(tied_to(desk.ctx, in_))
 
@@ -62,7 +66,8 @@ class Search:
             yield steps
         forth, back = desk.work_out(chain.start), desk.work_out(chain.goal)
         by_moves = partial(moves.between, facts=facts, meet=by_algebra)
-        bridges: list[Bridge] = [by_algebra, *(() if in_ else self.bridges), by_moves]
+        by_inverses = partial(inverses.between, meet=by_algebra)
+        bridges: list[Bridge] = [by_algebra, by_inverses, *(() if in_ else self.bridges), by_moves]
         for before, after in [(forth, back), ([], [])] if forth or back else [([], [])]:
             left, right = before[-1].term if before else chain.start, after[-1].term if after else chain.goal
             for bridge in bridges if before or after else bridges[1:]:

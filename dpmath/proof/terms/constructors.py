@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from itertools import product
 
 from dpmath.proof.terms.operators import Op
 from dpmath.proof.terms.tree import (
@@ -27,13 +28,16 @@ from dpmath.proof.terms.tree import (
     matrix_sort,
     relation,
     scalar,
+    shape,
     square,
+    total_size,
 )
 
 Standing = Callable[[Symbol], Term | Iterable[Term]]
 
 EVERYWHERE = Term("everywhere", (), DOMAIN)
 POSITIVE_DEFINITE = Term("cone", (), DOMAIN)
+SYMMETRIC = "symmetric"  # marks a derivative by a matrix that stays symmetric
 empty = Term("empty", (), PARTITION)
 
 
@@ -134,10 +138,12 @@ def IntegralOverSimplex(weights: Symbol, count: TermLike, body: TermLike) -> Ter
     return Binder("integral", _variable(weights, function_sort([INTEGER], REAL)), domain, as_term(body))
 
 
-def Derivative(variable: Symbol, body: TermLike) -> Term:
+def Derivative(variable: Term, body: TermLike) -> Term:
     """The derivative of `body` by `variable`: entry by entry, if that is a vector or a matrix."""
     variable = _variable(variable)
-    return Binder("derivative", variable, Term("at", (variable,), DOMAIN), as_term(body))
+    symmetric = any(each.op == "positive_definite" and each.args == (variable,) for each in variable.standing)
+    point = Term("at", (variable,), DOMAIN, SYMMETRIC if symmetric else None)
+    return Binder("derivative", variable, point, as_term(body))
 
 
 def Lambda(variable: Symbol, body: TermLike) -> Term:
@@ -259,14 +265,30 @@ def entry(matrix: Term, row: TermLike, column: TermLike = 1) -> Term:
     return matrix if matrix.sort.is_scalar and place == (ONE, ONE) else Term("entry", (matrix, *place), REAL)
 
 
-def explicit(rows: Iterable[Iterable[TermLike]]) -> Term:
-    """A matrix written out, row by row."""
-    table = [[scalar(value, "an entry") for value in row] for row in rows]
+def block(rows: Iterable[Iterable[TermLike]]) -> Term:
+    """A matrix written out row by row, from numbers or from smaller matrices."""
+    table = [[as_term(value) for value in row] for row in rows]
     if not table or not table[0] or len({len(row) for row in table}) != 1:
         raise ValueError("The rows of a matrix must have one length, of at least 1")
-    sort = matrix_sort(as_term(len(table)), as_term(len(table[0])))
-    entries = tuple(value for row in table for value in row)
-    return entries[0] if sort.is_scalar else Term("explicit", entries, sort, len(table))
+    heights, widths = [shape(row[0])[0] for row in table], [shape(part)[1] for part in table[0]]
+    parts = tuple(part for row in table for part in row)
+    for part, wanted in zip(parts, product(heights, widths), strict=True):
+        if shape(part) != wanted:
+            raise TypeError(f"{part} is a {part.sort}, but its place needs a {matrix_sort(*wanted)}")
+    sort = matrix_sort(total_size(*heights), total_size(*widths))
+    return parts[0] if len(parts) == 1 else Term("explicit", parts, sort, len(table))
+
+
+def block_rows(term: Term, parts: tuple[Term, ...] = ()) -> list[tuple[Term, ...]]:
+    """The rows of a `block`, or other parts in its layout."""
+    width = len(term.args) // term.label
+    return [(parts or term.args)[start : start + width] for start in range(0, len(term.args), width)]
+
+
+def columns(size: TermLike, skipped: TermLike, count: TermLike) -> Term:
+    """`count` adjacent columns of the identity, after the `skipped` ones."""
+    size, skipped, count = (_whole(each, "A number of columns") for each in (size, skipped, count))
+    return Term("columns", (size, skipped, count), matrix_sort(size, count))
 
 
 def _of_partition(op: Op, sort: Sort, partition: Term, *indices: TermLike) -> Term:

@@ -11,7 +11,7 @@ DomainOp: TypeAlias = Literal[
 Op: TypeAlias = Literal[
     "number", "symbol", "pi", "infinity", "call", "apply", "cases",
     "add", "neg", "mul", "div", "pow", "abs", "exp", "log", "gamma", "digamma", "factorial", "special",
-    "transpose", "inverse", "det", "trace", "identity", "zeros", "entry", "explicit",
+    "transpose", "inverse", "det", "trace", "identity", "zeros", "entry", "explicit", "columns",
     "empty", "join", "open", "items", "blocks", "size", "label",
     "and", "or", "positive_definite", "converges",
     Relation, BinderOp, DomainOp,

@@ -37,6 +37,7 @@ _BUILDERS: dict[Op, Callable[..., Term]] = {
     "identity": build.identity,
     "zeros": build.zeros,
     "entry": build.entry,
+    "columns": build.columns,
     "cases": build.cases,
     "join": build.join,
     "size": build.size,
@@ -52,6 +53,8 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
         return term
     if isinstance(term, Apply):
         return term.definition.applied_to(args)
+    if term.op == "explicit":
+        return build.block(build.block_rows(term, args))
     if term.op in _BUILDERS:
         return _BUILDERS[term.op](*args)
     return Term(term.op, args, term.sort, term.label)

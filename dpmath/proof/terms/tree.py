@@ -62,7 +62,17 @@ DOMAIN = Sort("domain")
 
 
 def matrix_sort(rows: Term, columns: Term) -> Sort:
-    return REAL if rows == columns == ONE else Sort("matrix", (rows, columns))
+    return REAL if rows == columns == ONE else Sort("matrix", (total_size(rows), total_size(columns)))
+
+
+def total_size(*sizes: Term) -> Term:
+    """A sum of sizes, in one order, so that p + q and q + p give one sort."""
+    parts = [part for size in sizes for part in (size.args if size.op == "add" else [size])]
+    if len(parts) == 1 or not all(p.op == "symbol" or (p.op == "number" and p.label > 0) for p in parts):
+        return add(*sizes) if len(sizes) > 1 else sizes[0]
+    named = sorted((part for part in parts if part.op == "symbol"), key=lambda part: part.label[::2])
+    fixed = sum(part.label for part in parts if part.op == "number")
+    return add(*named, *([Number(fixed)] if fixed else []))
 
 
 def shape(term: Term) -> tuple[Term, ...]:
@@ -177,7 +187,12 @@ class Term(Sealed):
         return call(self, *map(as_term, args))
 
     def __getitem__(self, index: TermLike | tuple[TermLike, ...]) -> Term:
-        return self(*index) if isinstance(index, tuple) else self(index)
+        from dpmath.proof.terms.constructors import entry
+
+        place = index if isinstance(index, tuple) else (index,)
+        if self.sort.shape and len(place) != 2 and (len(place), self.sort.shape[1]) != (1, ONE):
+            raise TypeError(f"{self} is a {self.sort}, so an entry needs a row and a column")
+        return entry(self, *place) if self.sort.shape else self(*place)
 
     __iter__ = None  # indexing must not make a family look like an endless sequence
 

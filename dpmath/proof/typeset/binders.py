@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, get_args
 
 from dpmath.proof.terms import INTEGER, Binder, Term
+from dpmath.proof.terms.members import Derivative
 from dpmath.proof.terms.operators import DomainOp
+from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.typeset.pieces import Break, Level, Part, Piece, row
 
 if TYPE_CHECKING:
@@ -66,7 +68,28 @@ def integral_sign(printer: Printer, term: Binder) -> str:
     )
 
 
+def with_member_in_place(term: Binder) -> Term | None:
+    """The function as it was written, if this is a derivative by one member of a family."""
+    (point,) = term.domain.args
+
+    def restored(part: Term) -> Term:
+        if part.op == "cases" and part.args[1] == term.var and part.args[2].args[:1] == point.args[:1]:
+            return part.args[2]
+        if isinstance(part, Binder):
+            body = restored(part.body)
+            is_family = part.op == "lambda" and body.op == "call" and body.args[1:] == (part.var,)
+            return body.args[0] if is_family else Binder(part.op, part.var, part.domain, body)
+        return rebuild(part, tuple(map(restored, part.args)))
+
+    body = restored(term.body) if point.op == "call" else term.var
+    return body if term.var not in body.free and Derivative(point, body).args[2] == term.body else None
+
+
 def show_derivative(printer: Printer, term: Binder) -> Piece:
+    if (body := with_member_in_place(term)) is not None:
+        sign = printer.signs["partial"]
+        head = printer.fraction(Piece(sign), row(sign, printer.show(term.domain.args[0])))
+        return operator(printer, head.text, printer.show(body, Level.POWER))
     point, partial = printer.script(*term.domain.args), printer.signs["partial"]
     with printer.binding(term) as var:
         head = printer.fraction(Piece(partial), row(partial, var))

@@ -267,6 +267,13 @@ class Printer(ABC):
         columns = len(term.args) // term.label
         return self.table([term.args[start : start + columns] for start in range(0, len(term.args), columns)])
 
+    def show_columns(self, term: Term) -> Piece:
+        _, skipped, count = term.args
+        first = skipped.args[0] if skipped.op == "add" and skipped.args[1:] == (-ONE,) else skipped + 1
+        first = Number(skipped.label + 1) if skipped.op == "number" else first
+        last = count if first == ONE else skipped + count
+        return self.indexed(Piece("e"), first) if count == ONE else self.indexed(Piece("E"), first, last)
+
     def table(self, rows: list[tuple[Term, ...]]) -> Piece:
         pieces = [self.fence(self.listed(entries), pair="[]") for entries in rows]
         return self.fence(*between(pieces, ",", Break(" ")), pair="[]")

@@ -14,10 +14,10 @@ from dpmath.proof.terms.constructors import (
     Integral,
     IntegralOverSpace,
     Sum,
+    block,
     blocks,
     converges,
     empty,
-    explicit,
     factorial,
     function_sort,
     is_positive_definite,
@@ -135,7 +135,7 @@ def test_exact_values(case):
     negative_base=(-ONE) ** HALF,
     no_such_block=size(open_block(empty), 2),
     outside_a_domain=rising(-1, 2),
-    singular=explicit([[1, 2], [2, 4]]).inv,
+    singular=block([[1, 2], [2, 4]]).inv,
     strictly=0 * log(0),
 )
 def test_undefined_terms(case):

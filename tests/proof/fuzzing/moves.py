@@ -145,6 +145,58 @@ def finite_runs(draw):
 
 
 @move
+def inverses_of_sums(draw):
+    P, Q, R, c = draw.matrix(0), draw.matrix(), draw.matrix(0), draw.number(0)
+    whole, regular = P + c * Q * R, Ne(N.det(P), 0)
+    needs = regular, Ne(N.det(whole), 0)
+    return draw.pick(
+        law(c * Q * R * whole.inv, N.identity(d) - P * whole.inv, *needs),
+        law(P.inv - whole.inv, c * P.inv * Q * R * whole.inv, *needs),
+        law(N.tr(whole.inv * Q * R) * c, d - N.tr(P * whole.inv), *needs),
+        law(A * B, P * B, Eq(A, P)),
+    )
+
+
+@move
+def entries(draw):
+    P, Q, (lo, hi) = draw.matrix(), draw.matrix(0), draw.pick((1, d), (1, d), (1, d - 1), (2, d), (1, n))
+    row, inside = draw.pick(i, i, 1, d, draw.count()), (i >= 1, i <= d, j >= 1, j <= d)
+    return draw.pick(
+        law((P * Q)[row, j], N.Sum(k, lo, hi, P[row, k] * Q[k, j]), *inside),
+        law(N.tr(P), N.Sum(k, lo, hi, P[k, draw.pick(k, k, d + 1 - k, j)]), *inside),
+        law(P[row, j], draw.pick(P, P.T)[j, row], *inside),
+        law(N.identity(d)[row, j], draw.pick(0, 1, N.indicator(Eq(row, j))), *inside),
+        law(N.Sum(k, lo, hi, f[k] * N.quad(N.x[k], P)), N.tr(P * N.Sum(k, lo, hi, f[k] * N.outer(N.x[k])))),
+    )
+
+
+@move
+def four_blocks(draw):
+    (P, Q, R, T), nil, c = (draw.matrix(0) for _ in range(4)), N.zeros(d, d), draw.number(0)
+    whole, bordered = N.block([[P, Q], [draw.pick(R, Q.T, nil), T]]), N.block([[P, v], [v.T, c]])
+    return draw.pick(
+        law(N.det(whole), N.det(P) * N.det(T)),
+        law(N.tr(whole * whole.T), N.tr(P * P.T + Q * Q.T + R * R.T + T * T.T)),
+        law(N.block([[P, nil], [nil, T]]).inv, N.block([[P.inv, nil], [nil, T.inv]]), Ne(N.det(P * T), 0)),
+        law(N.det(N.block([[y, c], [z, alpha]])), y * alpha - c * z),
+        law(N.indicator(c > N.quad(v, P.inv)), 1, N.is_positive_definite(bordered)),
+        law(N.indicator(N.det(bordered) > 0), 1, N.is_positive_definite(P), c > N.quad(v, P.inv)),
+    )
+
+
+@move
+def gradients(draw):
+    P, X = draw.matrix(), draw.pick(A, Lam)
+    return draw.pick(
+        law(N.Derivative(X, N.tr(P * X)), draw.pick(P.T, (P + P.T) / 2)),
+        law(N.Derivative(X, N.log(N.det(X))), X.inv.T, N.det(X) > 0),
+        law(N.Derivative(v, N.quad(v, P)), (P + P.T) * v),
+        law(slope := N.Derivative(draw.pick(X, v, f[j]), draw.number(2)), slope),
+        law(slope := N.Derivative(X, N.normal(v, N.mu, X + P)), slope, N.is_positive_definite(X + P)),
+    )
+
+
+@move
 def matrices(draw):
     P, Q, c = draw.matrix(), draw.matrix(0), draw.number(0)
     regular, definite = (Ne(N.det(P), 0), Ne(N.det(Q), 0)), N.is_positive_definite(P)

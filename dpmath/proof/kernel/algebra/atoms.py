@@ -19,8 +19,9 @@ class Atom(str):
     """
 
     term: Term
-    kind: Literal["plain", "sign", "exp", "log", "trace", "det", "inverse"]
+    kind: Literal["plain", "sign", "exp", "log", "trace", "det", "inverse", "columns"]
     inner: Any
+    cancellations: Any = ()  # of an inverse and of its transpose: see `Letter.cancellations`
 
     def __new__(cls, term: Term, kind: Any = "plain", inner: Any = None, inner_key: str = "") -> Atom:
         atom = super().__new__(cls, term_key(term) if kind == "plain" else f"{kind}({inner_key})")

@@ -42,8 +42,13 @@ class Letter(NamedTuple):
     @property
     def inverse_of(self) -> Matrix | None:
         """The matrix of which this letter is the inverse, if it is one."""
-        inner = self.atom.inner
+        inner = self.atom.inner if self.atom.kind == "inverse" else None
         return inner.T if inner is not None and self.flipped else inner
+
+    @property
+    def cancellations(self) -> list[tuple[Word, Matrix, Matrix]]:
+        """For an inverse W, each (word, P, Q) such that word · W = P − Q · W."""
+        return self.atom.cancellations[self.flipped] if self.atom.cancellations else []
 
     def depends_on(self, var: Symbol) -> bool:
         return var in self.atom.term.free
@@ -117,11 +122,6 @@ class Matrix:
         )
 
     @cached
-    def pivot(self) -> Word | None:
-        """The simplest word whose coefficient is 1."""
-        return next((word for word in self.words if self.terms[word] == SCALAR_ONE), None)
-
-    @cached
     def term(self) -> Term:
         summands = []
         for word in self.words:
@@ -149,9 +149,10 @@ def rotations(word: Word) -> Iterator[Word]:
 @lru_cache(maxsize=1 << 14)
 def _reduced(word: Word, rewrites: int = 0) -> tuple[tuple[Word, Scalar], ...]:
     """The word with its numbers taken out and its inverses cancelled."""
-    for place in range(len(word) - 1):
-        if (product := _cancelled(word[place], word[place + 1], rewrites)) is not None:
-            return _spliced(word[:place], product, word[place + 2 :], rewrites + 1)
+    if (shorter := _cancelled(word)) is not None:
+        if rewrites > MOST_REWRITES:  # (A + B)⁻¹ and (2A + B)⁻¹ can trade an A for a B for ever
+            raise Unproved("the algebra of", word_term(word), "does not come to an end")
+        return _spliced((), shorter, (), rewrites + 1)
     cuts = [place for place, letter in enumerate(word) if letter.shape[0] == ONE]
     if word and word[-1].shape[1] == ONE:
         cuts.append(len(word))
@@ -172,28 +173,40 @@ def _spliced(
     )
 
 
-def _cancelled(left: Letter, right: Letter, rewrites: int) -> list[tuple[Word, Scalar]] | None:
-    """With W = (A + R)⁻¹, write WA as I − WR and AW as I − RW. When R is zero, that is I."""
-    for inverse, other in ((left, right), (right, left)):
-        whole = inverse.inverse_of
-        if whole is None or whole.pivot != (other,):
-            continue
-        rest = {word: value for word, value in whole.terms.items() if word != (other,)}
-        if not any(letter.atom.holds(other.atom) for word in rest for letter in word):
-            if rewrites > MOST_REWRITES:  # (A + B)⁻¹ and (2A + B)⁻¹ can trade an A for a B for ever
-                raise Unproved("the algebra of", inverse.term, "does not come to an end")
-            others = [((inverse, *w) if inverse is left else (*w, inverse), -c) for w, c in rest.items()]
-            return [((), SCALAR_ONE), *others]
+@lru_cache(maxsize=1 << 14)
+def _cancelled(word: Word) -> list[tuple[Word, Scalar]] | None:
+    """The word after one cancellation, to the left of some letter or to its right."""
+    if (found := _cancelled_leftwards(word)) is not None:
+        return found
+    found = _cancelled_leftwards(transposed(word))
+    return None if found is None else [(transposed(part), value) for part, value in found]
+
+
+def _cancelled_leftwards(word: Word) -> list[tuple[Word, Scalar]] | None:
+    for place in range(1, len(word)):
+        left, letter, after = word[place - 1], word[place], word[place + 1 :]
+        if left.atom.kind == letter.atom.kind == "columns" and left.flipped and not letter.flipped:
+            if left.atom == letter.atom:
+                return [(word[: place - 1] + after, SCALAR_ONE)]
+            if all(value > 0 for value in (letter.atom.inner[0] - left.atom.inner[1]).terms.values()):
+                return []  # the second run of columns starts after the first has ended
+        for lead, plain, rest in letter.cancellations:
+            if word[:place][-len(lead) :] == lead:
+                before = word[: place - len(lead)]
+                others = [((*before, *part, letter, *after), -value) for part, value in rest.terms.items()]
+                return [*((before + part + after, value) for part, value in plain.terms.items()), *others]
     return None
 
 
 def _trace(word: Word, size: Term, rewrites: int = 0) -> Scalar:
+    if not word and size.op == "add":
+        return sum((_trace((), part) for part in size.args), Scalar())
     if not word:
         return Scalar.of(size.value if isinstance(size, Number) else Atom(size))
     cuts = [turned for turned in rotations(word) if turned[0].shape[0] == ONE]
-    cancels = len(word) > 1 and _cancelled(word[-1], word[0], rewrites) is not None
-    if cancels or len(cuts) > 1:
-        turned = (word[-1], *word[:-1]) if cancels else cuts[0]
+    cancelling = [turned for turned in rotations(word) if _cancelled(turned) is not None]
+    if cancelling or len(cuts) > 1:
+        turned = (cancelling or cuts)[0]
         parts = _reduced(turned, rewrites)
         return sum(
             (value * _trace(part, turned[0].shape[0], rewrites + 1) for part, value in parts), Scalar()

@@ -12,10 +12,12 @@ from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.facts import Facts
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, conjuncts
+from dpmath.proof.kernel.normal.blocks import corners_and_complements
 from dpmath.proof.kernel.normal.integrals import open_integrals
 from dpmath.proof.kernel.normal.linear import without_scale
 from dpmath.proof.kernel.normal.logarithms import difference_of_logarithms
-from dpmath.proof.terms import INTEGER, ZERO, Binder, Term
+from dpmath.proof.terms import INTEGER, ZERO, Binder, Symbol, Term
+from dpmath.proof.terms.constructors import is_positive_definite
 from dpmath.proof.terms.substitution import rebuild
 
 
@@ -48,7 +50,15 @@ def _in_usable_form(ctx: Context, condition: Term) -> Facts:
         stating = ctx.knowing(replace(facts, stated=facts.stated | {condition}))
         scale, rest = without_scale(stating, stating.matrix(condition.args[0]))
         if stating.sign(scale) == POSITIVE:
-            return replace(facts, definite=facts.definite | {rest})
+            knowing = ctx.knowing(replace(facts, definite=facts.definite | {rest}))
+            return knowing.assume(
+                *map(is_positive_definite, corners_and_complements(condition.args[0]))
+            ).facts
+    if condition.op == "==" and condition.args[0].sort.shape:
+        for name, value in (condition.args, condition.args[::-1]):
+            is_new = isinstance(name, Symbol) and Atom(name) not in facts.solved
+            if is_new and name not in (written := ctx.written_form(value)).free:
+                return replace(facts, solved={**facts.solved, Atom(name): written})
     return facts
 
 

@@ -9,9 +9,10 @@ from dpmath.proof.kernel.algebra.matrices import Matrix, Word, transposed
 from dpmath.proof.kernel.algebra.signs import NOT_NEGATIVE, POSITIVE, UNKNOWN, Sign
 from dpmath.proof.kernel.conditions import stated
 from dpmath.proof.kernel.context import Context
+from dpmath.proof.kernel.normal.blocks import corners_and_complements
 from dpmath.proof.kernel.normal.linear import without_scale
 from dpmath.proof.terms import Apply, Binder, Term
-from dpmath.proof.terms.constructors import Ne, det
+from dpmath.proof.terms.constructors import Eq, Ne, det, is_positive_definite
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 
@@ -48,6 +49,9 @@ def _as_written(ctx: Context, term: Term) -> Sign:
             return POSITIVE if of_term(ctx, matrix) != UNKNOWN else UNKNOWN
         case "div", [matrix, scale]:
             return _scaled(ctx.sign_of(scale), of_term(ctx, matrix))
+        case "explicit", _ if parts := corners_and_complements(term):
+            is_definite = all(ctx.holds(is_positive_definite(part)) for part in parts[:2])
+            return POSITIVE if is_definite and ctx.holds(Eq(term, term.T)) else UNKNOWN
         case "mul", _:
             return of_product(ctx, term)
     return UNKNOWN

@@ -1,6 +1,7 @@
 """The normal form of each operator."""
 
 import operator
+from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import assert_never, cast
 
@@ -12,8 +13,8 @@ from dpmath.proof.kernel.conditions.stated import is_symmetric
 from dpmath.proof.kernel.context import Context, Form
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import MIRRORED, negation
-from dpmath.proof.kernel.normal import derivatives, integrals, linear, partitions, powers, sums
-from dpmath.proof.terms import TRUTH, ZERO, Apply, Binder, Term
+from dpmath.proof.kernel.normal import blocks, derivatives, integrals, linear, partitions, powers, sums
+from dpmath.proof.terms import TRUTH, ZERO, Apply, Binder, Term, add
 from dpmath.proof.terms.constructors import Gamma, Ne, cases
 from dpmath.proof.terms.definitions import Abbreviation, Recursion, unfolded
 from dpmath.proof.terms.substitution import rebuild
@@ -67,6 +68,12 @@ def normalise(ctx: Context, term: Term) -> Form:
             return linear.determinant(ctx, *term.args)
         case "identity" | "zeros":
             return _constant_matrix(ctx, term)
+        case "columns":
+            return blocks.columns_form(ctx, term)
+        case "entry":
+            return blocks.entry_form(ctx, term)
+        case "explicit":
+            return ctx.normal(add(*(left * part * right for left, part, right in blocks.placements(term))))
         case "sum" | "product" | "integral":
             binder = cast(Binder, term)
             return (
@@ -81,7 +88,7 @@ def normalise(ctx: Context, term: Term) -> Form:
         case "items" | "blocks" | "size" | "label":
             return partitions.observed(ctx, term)
         case (
-            "infinity" | "special" | "entry" | "explicit" | "lambda"
+            "infinity" | "special" | "lambda"
             | "positive_definite" | "converges" | "forall"
             | "range" | "interval" | "partitions" | "counts" | "simplex" | "cone" | "everywhere" | "at"
         ):  # fmt: skip
@@ -106,6 +113,8 @@ def unknown(ctx: Context, term: Term) -> Form:
     """The form of a canonical term that no rule takes further."""
     if term.sort.is_scalar:
         return ctx.value_of(Atom(term))
+    if Atom(term) in ctx.facts.solved:
+        return ctx.normal(ctx.facts.solved[Atom(term)])
     return Matrix.of(Letter(Atom(term), is_symmetric(ctx, term))) if term.sort.shape else term
 
 
@@ -149,7 +158,7 @@ def _power(ctx: Context, term: Term) -> Form:
 def _constant_matrix(ctx: Context, term: Term) -> Form:
     for size in term.args:
         ctx.require(size >= 1)
-    return Matrix.identity(*term.args) if term.op == "identity" else Matrix(term.args)
+    return Matrix.identity(term.sort.shape[0]) if term.op == "identity" else Matrix(term.sort.shape)
 
 
 def _cases(ctx: Context, term: Term) -> Form:
@@ -158,6 +167,9 @@ def _cases(ctx: Context, term: Term) -> Form:
     if (decided := ctx.decide(test)) is not None:
         return ctx.normal(then if decided else otherwise)
     branches = ctx.assume(test).written_form(then), ctx.assume(negation(test)).written_form(otherwise)
+    with suppress(Unproved):  # w[j] if k = j, and w[k] if not, is just w[k]
+        if then.op == otherwise.op == "call" and ctx.assume(test).written_form(otherwise) == branches[0]:
+            return ctx.normal(otherwise)
     return unknown(ctx, cases(canonical, *branches))
 
 

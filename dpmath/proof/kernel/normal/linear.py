@@ -1,15 +1,18 @@
 """Inverses and determinants."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from dpmath.proof.kernel.algebra.atoms import Atom
-from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word
+from dpmath.proof.kernel.algebra.matrices import Letter, Matrix, Word, transposed, word_key
 from dpmath.proof.kernel.algebra.scalars import SCALAR_ONE, Scalar
 from dpmath.proof.kernel.algebra.signs import POSITIVE
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
-from dpmath.proof.terms import Term
+from dpmath.proof.kernel.normal import blocks
+from dpmath.proof.terms import ONE, Term
 from dpmath.proof.terms.constructors import Ne, det, is_positive_definite
 
 
@@ -43,9 +46,9 @@ def inverse(ctx: Context, term: Term) -> Matrix:
         ctx.require(Ne(det(term), 0))
     scale, rest = without_scale(ctx, ctx.matrix(term))
     letters = _square_letters(rest)
-    result = _inverse_letter(rest) if letters is None else Matrix.identity(rest.shape[0])
+    result = _inverse_letter(ctx, rest) if letters is None else Matrix.identity(rest.shape[0])
     for letter in letters or ():
-        result = (letter.inverse_of or _inverse_letter(Matrix.of(letter))) @ result
+        result = (letter.inverse_of or _inverse_letter(ctx, Matrix.of(letter))) @ result
     return result.scaled(scale**-1)
 
 
@@ -54,10 +57,44 @@ def _upright(matrix: Matrix) -> Matrix:
     return min(matrix, matrix.T, key=lambda each: each.key)
 
 
-def _inverse_letter(matrix: Matrix) -> Matrix:
+def _inverse_letter(ctx: Context, matrix: Matrix) -> Matrix:
     inner = _upright(matrix)
-    atom = Atom(inner.term.inv, "inverse", inner, inner.key)
+    found = [list(_cancellations(ctx, each)) for each in (inner, inner.T)]
+    # What can be cancelled depends on what is known here, so it is a part of the letter.
+    known = "".join(f"<{word_key(lead)}:{plain.key}>" for each in found for lead, plain, _ in each)
+    atom = Atom(inner.term.inv, "inverse", inner, inner.key + known if len(inner.terms) > 1 else inner.key)
+    atom.cancellations = found
     return Matrix.of(Letter(atom, symmetric=matrix == matrix.T, flipped=inner != matrix))
+
+
+def _cancellations(ctx: Context, matrix: Matrix) -> Iterator[tuple[Word, Matrix, Matrix]]:
+    """With W = M⁻¹, each (F·M)·W = F solved for its longest word, where F undoes the start of a word of M."""
+    factors = [Matrix.identity(matrix.shape[0])]
+    for word in matrix.words if len(matrix.terms) > 1 else ():
+        factor = factors[0]
+        for letter in takewhile(lambda letter: _is_plainly_invertible(ctx, letter), word):
+            factors.append(factor := ctx.matrix(letter.term.inv) @ factor)
+    for factor in dict.fromkeys(factors):
+        multiple = factor @ matrix
+        usable = [word for word in multiple.words if 0 not in ctx.sign(multiple.terms[word])]
+        if lead := max(usable, key=_length, default=()):
+            scale = multiple.terms[lead] ** -1
+            rest = multiple.scaled(scale) - Matrix(matrix.shape, [(lead, SCALAR_ONE)])
+            longer = [word for word in rest.terms if _length(word)[1:] > _length(lead)[1:]]
+            in_longer = any(letter.atom.holds(lead[-1].atom) for word in longer for letter in word)
+            if not longer or (factor is factors[0] and not in_longer):
+                yield lead, factor.scaled(scale), rest
+
+
+def _is_plainly_invertible(ctx: Context, letter: Letter) -> bool:
+    plain = letter.atom.term.args[0] if letter.atom.kind == "inverse" else letter.atom.term
+    return plain.op in ("symbol", "call") and len(set(letter.shape)) == 1 and ctx.holds(Ne(det(plain), 0))
+
+
+def _length(word: Word) -> tuple[bool, int, int, Word]:
+    """A word of rank one counts as short, since its numbers leave it before it could be cancelled."""
+    is_wide = all(letter.shape[1] != ONE for letter in word)
+    return is_wide, len(word), sum(each.atom.term.weight for each in word), min(word, transposed(word))
 
 
 def determinant(ctx: Context, term: Term) -> Scalar:
@@ -71,6 +108,8 @@ def _determinant(ctx: Context, matrix: Matrix) -> Scalar:
     ctx.require(size >= 1)
     if not matrix.terms:
         return Scalar()
+    if (by_blocks := blocks.determinant(ctx, matrix)) is not None:
+        return by_blocks
     scale, rest = without_scale(ctx, matrix)
     letters = _square_letters(rest)
     factors = [_det_atom(ctx, rest)] if letters is None else [_of_letter(ctx, letter) for letter in letters]

@@ -15,7 +15,7 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import inhabitation
 from dpmath.proof.kernel.normal.powers import split_off_positive
 from dpmath.proof.terms import ONE, Binder, Symbol, Term, add, as_term, shape
-from dpmath.proof.terms.constructors import Eq, Ne, empty, index_range, zeros
+from dpmath.proof.terms.constructors import Eq, Ne, columns, empty, index_range, tr, zeros
 from dpmath.proof.terms.operators import BinderOp
 from dpmath.proof.terms.substitution import body_at, rebuild
 
@@ -141,11 +141,34 @@ class _Run:
     def _sum_of_piece(self, piece: Scalar) -> Scalar:
         if piece == SCALAR_ONE and self.count is not None:
             return self.outer.scalar(self.count)
+        if (contracted := self._contracted(piece)) is not None:
+            return contracted
         only = piece.ratio.top.atom
         if only is not None and only.kind == "trace" and piece == Scalar.of(only):
             word = min(rotations(only.inner), key=self._awkwardness)
             return self._sum_of_word(word, SCALAR_ONE).trace
         return self._atom("sum", piece)
+
+    def _contracted(self, piece: Scalar) -> Scalar | None:
+        """The sum over all i of eᵢᵀXeᵢ is tr X, and that of (eᵢᵀa)(eᵢᵀb) is aᵀb."""
+        monomial = next(iter(piece.ratio.top.terms), ())
+        traces = [atom.inner for atom, n in monomial for _ in range(min(n, 3)) if atom.kind == "trace"]
+        letters = [each for word in traces for each in word if each.depends_on(self.var)]
+        if len(letters) != 2 or letters[0].atom != letters[1].atom or letters[0].atom.kind != "columns":
+            return None
+        unit, size = letters[0]._replace(flipped=False), letters[0].atom.term.sort.shape[0]
+        if self.domain != index_range(1, self.outer.canonical(size)):
+            return None
+        turned = [(*rotations(word), *rotations(transposed(word))) for word in traces]
+        rests = [next((each[1:] for each in words if each[0] == unit.T), ()) for words in turned]
+        is_unit = Matrix.of(unit) == self.inner.matrix(columns(size, self.var - 1, ONE))
+        if not (is_unit and all(rests)) or piece != math.prod(
+            (Matrix.of(*word).trace for word in traces), start=SCALAR_ONE
+        ):
+            return None
+        word = transposed(rests[0]) + rests[1] if len(rests) == 2 else rests[0][:-1]
+        is_free = word and not any(letter.depends_on(self.var) for letter in word)
+        return self.outer.scalar(tr(word_term(word))) if is_free else None
 
     def _awkwardness(self, word: Word) -> tuple[int, bool]:
         """How much of a rotated trace the sum would have to take in."""

@@ -12,6 +12,7 @@ from dpmath.proof.kernel.logic import membership, negation
 from dpmath.proof.readers.sympy.reader import Reader, Readings, Unread
 from dpmath.proof.terms import INFINITY, INTEGER, REAL, ZERO, Binder, Number, Sort, Symbol, Term
 from dpmath.proof.terms import constructors as build
+from dpmath.proof.terms.members import Derivative
 
 HIGHEST_ORDER = 100
 
@@ -71,12 +72,12 @@ def _derivative(reader: Reader, body: Any, *orders: Any) -> Term:
     term = reader.read(body)
     for source, order in orders:
         var = reader.read(source)
-        if not isinstance(var, Symbol) or var.sort == INTEGER:
+        if var.op not in ("symbol", "entry", "call") or var.sort == INTEGER or source.is_Function:
             raise Unread(f"a derivative needs a real symbol or a matrix symbol, and {source} is neither")
         if not (order.is_Integer and 0 <= order <= HIGHEST_ORDER):
             raise Unread(f"the order of a derivative must be fixed and at most {HIGHEST_ORDER}, not {order}")
         for _ in range(order):
-            term = build.Derivative(var, term)
+            term = Derivative(var, term)
     return term
 
 

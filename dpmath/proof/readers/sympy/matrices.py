@@ -8,16 +8,25 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from dpmath.proof.readers.sympy.reader import Reader, Readings, Unread, no_value, of_terms
 from dpmath.proof.readers.sympy.scalars import product
-from dpmath.proof.terms import INTEGER, Number, Symbol, Term, add
+from dpmath.proof.terms import INTEGER, Number, Symbol, Term, add, shape
 from dpmath.proof.terms import constructors as build
+from dpmath.proof.terms.tree import total_size
+
+MOST_BLOCKS = 16
 
 
 def _size(reader: Reader, expr: Any) -> Term:
+    if expr.is_Add or expr.is_Mul:  # the size of a matrix of blocks, such as p + q or 2d
+        counts = expr.as_coefficients_dict().items()
+        if all(n.is_Integer and 0 < n <= MOST_BLOCKS and (each.is_Symbol or each == 1) for each, n in counts):
+            return total_size(*(_size(reader, each) for each, n in counts for _ in range(n)))
     size = reader.read(expr)
     if size.sort != INTEGER or not (
         isinstance(size, Symbol) or (isinstance(size, Number) and size.value > 0)
     ):
-        raise Unread(f"the size of a matrix must be an integer symbol or a positive integer, not {expr}")
+        raise Unread(
+            f"the size of a matrix must be a sum of integer symbols and positive integers, not {expr}"
+        )
     return size
 
 
@@ -28,7 +37,26 @@ def _symbol(reader: Reader, expr: sympy.MatrixSymbol) -> Term:
 
 
 def _explicit(reader: Reader, expr: sympy.MatrixBase) -> Term:
-    return build.explicit([reader.read(entry) for entry in row] for row in expr.tolist())
+    return build.block([reader.read(entry) for entry in row] for row in expr.tolist())
+
+
+def _diagonal(reader: Reader, *parts: Any) -> Term:
+    blocks = list(enumerate(map(reader.read, parts)))
+    return build.block(
+        [row if i == j else build.zeros(shape(row)[0], shape(column)[1]) for j, column in blocks]
+        for i, row in blocks
+    )
+
+
+def _slice(reader: Reader, matrix: Any, *cuts: Any) -> Term:
+    if any(stride != 1 for _, _, stride in cuts):
+        raise Unread("a slice of a matrix must take adjacent rows and columns")
+    whole = reader.read(matrix)
+    down, across = (
+        build.columns(size, reader.whole(start), _size(reader, stop - start))
+        for size, (start, stop, _) in zip(shape(whole), cuts, strict=True)
+    )
+    return down.T * whole * across
 
 
 def _inverse(reader: Reader, matrix: Any, exponent: Any) -> Term:
@@ -66,6 +94,8 @@ BRANCHES: Readings = {
     sympy.Identity: lambda reader, size: build.identity(_size(reader, size)),
     sympy.ZeroMatrix: lambda reader, rows, columns: build.zeros(_size(reader, rows), _size(reader, columns)),
     sympy.MatAdd: of_terms(lambda *terms: add(*sorted(terms, key=lambda term: term.op == "neg"))),
+    sympy.BlockMatrix: _explicit,
+    sympy.BlockDiagMatrix: _diagonal,
     sympy.MatMul: product,
     sympy.MatPow: of_terms(operator.pow),
     sympy.Inverse: _inverse,
@@ -73,4 +103,5 @@ BRANCHES: Readings = {
     sympy.Determinant: of_terms(build.det),
     sympy.Trace: of_terms(build.tr),
     MatrixElement: _entry,
+    sympy.MatrixSlice: _slice,
 }

@@ -10,6 +10,7 @@ import sympy
 from dpmath.proof.kernel.claims import free_symbols
 from dpmath.proof.readers.sympy.meanings import CONSTANTS, NAMED, RELATIONS, SPECIAL
 from dpmath.proof.terms import INTEGER, Apply, Binder, Number, Symbol, Term
+from dpmath.proof.terms.constructors import block_rows
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 
 Names = Mapping[Symbol, Any]
@@ -27,6 +28,7 @@ _OPERATORS: dict[Any, Any] = {
     "trace": sympy.Trace,
     "identity": sympy.Identity,
     "zeros": sympy.ZeroMatrix,
+    "columns": lambda size, skipped, count: sympy.Identity(size)[:, skipped : skipped + count],
     "pi": lambda: sympy.pi,
     "infinity": lambda: sympy.oo,
     "and": sympy.And,
@@ -93,6 +95,9 @@ def _write(term: Term, bound: Names) -> Any:
         return NAMED[term.definition](*args)
     if term.op == "special":
         return _special(term, args)
+    if term.op == "explicit" and any(arg.is_Matrix for arg in args):
+        blocks = tuple(arg if arg.is_Matrix else sympy.ImmutableMatrix([arg]) for arg in args)
+        return sympy.BlockMatrix([list(row) for row in block_rows(term, blocks)])
     if term.op == "explicit":
         return sympy.ImmutableMatrix(term.label, len(args) // term.label, args)
     if term.op not in _OPERATORS:

@@ -118,6 +118,8 @@ class Expressions:
             lambda: sp.Subs(polynomial() * x, x, real()),
             lambda: pick(sp.Trace, sp.Determinant)(matrix()),
             lambda: sp.Trace(v.T * matrix() * v),
+            lambda: sp.Trace(sp.MatrixSlice(A, (0, 2), (1, 2)) * v.T),
+            lambda: sp.Determinant(sp.BlockMatrix([[A, B], [B.T, A]])) + sp.Trace(sp.BlockDiagMatrix(A, B)),
             lambda: MatrixElement(matrix(), integer(), integer()),
             lambda: pick(v, one)[integer(), pick(0, -1)],
         ]
@@ -207,6 +209,9 @@ def _value(expr, point):
         return _calculus(expr, point)
     if isinstance(expr, sp.Indexed):
         return FORMULAS[w](*(value(each, point) for each in expr.indices))
+    if isinstance(expr, sp.BlockMatrix):
+        rows = [[value(part, point) for part in row] for row in expr.blocks.tolist()]
+        return sp.BlockMatrix(rows).as_explicit()
     if isinstance(expr, sp.MatrixBase):
         return sp.ImmutableMatrix(expr).applyfunc(lambda entry: value(entry, point))
     if isinstance(expr, sp.AppliedPredicate):
