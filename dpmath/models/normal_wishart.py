@@ -258,7 +258,7 @@ class NormalWishart(Family):
     def kernels(self, X: Floats) -> list[Kernels]:
         """In units where μ0 = 0 and S = I, and with S_q = Σ w_i u_i u_iᵀ for unit lower triangular rows u_i.
 
-        A state is β, ν, log |S_q⁻¹|, μ_c, the w_i, room for two vectors, and the u_i below the diagonal.
+        A state is β, ν, log det S_q⁻¹, μ_c, the w_i, room for two vectors, and the u_i below the diagonal.
         """
         d = self.dim
         empty = np.r_[self.beta, self.nu, np.zeros(1 + d), np.ones(d), np.zeros(d * (d + 3) // 2)]

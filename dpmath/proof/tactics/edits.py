@@ -38,7 +38,7 @@ def places(
 ) -> Iterator[Place]:
     """Every part of a term, outermost first. An expectation's own workings are not parts."""
     yield Place(term, name, parent, bound, put)
-    if is_labelled(term):
+    if is_labelled(term) or term.op == "at":
         return
     for at, arg in enumerate(term.args):
         if at == 0 and isinstance(term, Binder):
