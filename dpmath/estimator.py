@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from . import arguments
 from .inference import sample_posterior
 from .models import BaseMeasure, GammaPrior, PartitionPrior
 
@@ -98,9 +99,20 @@ class DPMixture(ClusterMixin, BaseEstimator):
         """The mean of `score_samples`, which is what a grid search maximises. ``y`` is ignored."""
         return float(self.score_samples(X).mean())
 
+    def sample(self, n_samples: int = 1) -> tuple[Any, np.ndarray]:
+        """Draw rows as ``posterior_.simulate`` does, and for each the cluster of ``labels_`` that it joins.
+
+        As in scikit-learn's mixtures, the seed is ``random_state``.
+        """
+        check_is_fitted(self)
+        rng = arguments.random_generator(self.random_state)
+        rows = self.posterior_.simulate(arguments.count("n_samples", n_samples, minimum=1), rng)
+        totals = self.posterior_.cluster_probabilities(rows).cumsum(axis=1)
+        return rows, (totals[:, :-1] < rng.random((len(totals), 1))).sum(axis=1)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
+        tags.input_tags.string = tags.input_tags.allow_nan = True
         return tags
 
     def _checked(self, X: Any, reset: bool) -> Any:

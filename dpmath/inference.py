@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -40,7 +41,7 @@ def sample_posterior(
     Parameters
     ----------
     X : list, array or data frame
-        One row for each item, or a flat sequence for one variable.
+        One row for each item, or a flat sequence for one variable. Gaps (NaN, None or blanks) are fitted.
     base : base measure, optional
         The prior of one cluster's parameters. If it is given, ``X`` must be numbers and is modelled exactly
         as it stands. By default it is chosen from the table: measurements get a Normal-Wishart factor, and
@@ -80,13 +81,13 @@ def sample_posterior(
     Raises
     ------
     ValueError
-        For a missing or infinite value, a date, an identifier, or numbers that were read as text. The
+        For an infinite value, a date, an identifier, or numbers that were read as text. The
         message names the column, the row and the remedy.
 
     Warns
     -----
     ConvergenceWarning
-        If the chains disagree on the partition or the density.
+        If the chains disagree on the partition or the density, or another seed would give other clusters.
 
     Examples
     --------
@@ -111,7 +112,8 @@ def sample_posterior(
 
         if table.rows is not None and np.shape(init)[-1:] == table.rows.shape:
             init = np.asarray(init)[..., np.unique(table.rows, return_index=True)[1]]
-        usual_draws, usual_warmup = default_lengths(*table.data.shape)
+        n, d = table.data.shape
+        usual_draws, usual_warmup = default_lengths(n, d, int(np.isnan(table.data).sum()))
         post = sample_chains(
             table.data,
             base,
@@ -132,18 +134,19 @@ def sample_posterior(
         )
         post = replace(post, schema=table.schema, observed=observed, **copies)
         shown.stage("Comparing the chains")
-        post.convergence()
-    post.warn_unless_converged()
+        complaint = post.complaint()
+    if complaint:
+        warnings.warn(complaint, stacklevel=2)
     return post
 
 
-def default_lengths(n: int, d: int) -> tuple[int, int]:
-    """The draws and the warm-up of each chain, for n rows and d columns.
+def default_lengths(n: int, d: int, gaps: int = 0) -> tuple[int, int]:
+    """The draws and the warm-up of each chain, for n rows and d columns with so many gaps.
 
     >>> default_lengths(300, 2), default_lengths(10_000, 10), default_lengths(10**6, 2)
     ((1000, 200), (50, 40), (25, 40))
     """
-    cost_of_a_sweep = n * max(1, d / 30) ** 3
+    cost_of_a_sweep = n * max(1, d / 30) ** 3 + gaps * max(1, d / 15)
     draws = min(max(int(500_000 / cost_of_a_sweep), 25), 1000)
     return draws, max(draws // 5, 60 if draws > 100 else 40)
 

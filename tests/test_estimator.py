@@ -55,5 +55,13 @@ def test_a_list_of_mixed_rows_and_a_random_state():
 
 
 def test_errors_still_name_the_cell():
-    with pytest.raises(ValueError, match=r"Column 'bill_length_mm' has a missing value .* row 3"):
-        dp.DPMixture().fit(dp.datasets.penguins(complete=False))
+    with pytest.raises(ValueError, match=r"Column 'bill_length_mm' .*infinite.* row 3"):
+        dp.DPMixture().fit(dp.datasets.penguins(complete=False).fillna({"bill_length_mm": np.inf}))
+
+
+def test_samples_come_with_their_clusters():
+    model = dp.DPMixture(**QUICK).fit(X)
+    rows, labels = model.sample(2000)
+    np.testing.assert_array_equal(rows, model.sample(2000)[0])
+    np.testing.assert_allclose(np.bincount(labels) / 2000, np.bincount(model.labels_) / len(X), atol=0.04)
+    assert np.mean(model.predict(rows) == labels) > 0.95

@@ -76,9 +76,9 @@ class Batch(NamedTuple):
 class Ellipsoid(NamedTuple):
     """What the sampler needs to impute for a Gaussian family, whose kernels read (X − origin) @ axes.
 
-    ``standardise(factor, state, size, x, anchored, z)`` writes the z, affine in x, in which a newcomer's
-    predictive is ∝ (1 + |z|²)^−power, and returns the power: infinite for exp(−|z|²/2). With ``anchored`` 0
-    in place of 1, x is a step and not a point.
+    ``standardise(factor, state, size, block, points, z)`` writes, for each x of a block, the affine z in
+    which a newcomer's predictive is ∝ (1 + |z|²)^−power. It returns the power: infinite for exp(−|z|²/2).
+    Outside the mask ``points``, x is a step and z is what that step adds. It may overwrite the block.
     """
 
     origin: Floats

@@ -157,10 +157,10 @@ def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members
     return -0.5 * distance
 
 
-def _standardise(factor: Any, state: Floats, size: int, x: Floats, anchored: float, z: Floats) -> float:
+def _standardise(factor: Any, state: Floats, size: int, block: Lanes, points: int, z: Lanes) -> float:
     mean, prior = state[1:], state[1 + factor.dim :]
     for i in range(factor.dim):
-        z[i] = (x[i] - anchored * mean[i]) / math.sqrt(1 + 1 / (prior[i] + size))
+        z[i] = (block[i] - where(points, mean[i], 0.0)) * (1 + 1 / (prior[i] + size)) ** -0.5
     return math.inf
 
 

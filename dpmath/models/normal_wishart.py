@@ -284,13 +284,13 @@ def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members
     return power * math.log(max(1.0 + c * distance, 1e-300)) - state[2] / 2
 
 
-def _standardise(factor: Any, state: Floats, size: int, x: Floats, anchored: float, z: Floats) -> float:
+def _standardise(factor: Any, state: Floats, size: int, block: Lanes, points: int, z: Lanes) -> float:
     d, beta = factor.dim, state[0] + size
     mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
     for i in range(d):
-        total = x[i] - anchored * mean[i]
+        total = block[i] = block[i] - where(points, mean[i], 0.0)
         for j in range(i):
-            total += lower[j] * (x[j] - anchored * mean[j])
+            total += lower[j] * block[j]
         lower, z[i] = lower[i:], total * math.sqrt(weight[i] * beta / (beta + 1))
     return (state[1] + size + 1) / 2
 

@@ -7,15 +7,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dpmath.models.family import Domain, provided
+from dpmath.models.family import Domain
 from dpmath.plots import marks
 from dpmath.plots.style import MUTED, canvas, colour, panels, plain, row_of_panels, styled
 from dpmath.posterior import Posterior, Summary
 from dpmath.posterior.labels import by_size, some_rows
+from dpmath.posterior.relevance import unlike_each_other
+from dpmath.posterior.summary import is_score
 
 MOST_COLUMNS = 4  # in a grid of scatter plots, unless the user names more
 MOST_MARGINALS = 9
 MOST_LEVELS = 12
+MOST_LINES = 30  # of the shares of categories, where a column of scores takes three
 
 
 @styled
@@ -44,18 +47,21 @@ def clusters(post: Posterior, columns: Any = None, *, ax: Axes | None = None) ->
 
     One measurement gives a histogram, two a scatter plot, and more a grid of scatter plots. Rows whose
     cluster is in doubt are fainter, and ellipses lie at two standard deviations. With no measurements, it
-    shows the share of each category in each cluster.
+    shows the share of each category in each cluster, and ordered scores as small histograms. Scores that
+    are named beside a measurement are scattered with some jitter. A row is missing from a panel that shows
+    one of its gaps.
 
     Parameters
     ----------
     post : Posterior
     columns : name, position or list of them, optional
-        By default, the four measurements on which the clusters differ most, or two if ``ax`` is given.
+        By default, the four most relevant measurements that do not repeat each other, or two if ``ax`` is
+        given.
     ax : matplotlib.axes.Axes, optional
     """
     summary, labels = post.summary(), post.partition()
     if columns is None:
-        names = _most_telling(summary, MOST_COLUMNS if ax is None else 2) or list(summary.shares)
+        names = _most_telling(post, summary, MOST_COLUMNS if ax is None else 2) or list(summary.shares)
     else:
         names = post.locate(columns)[0]
     if all(name in summary.shares for name in names):
@@ -65,12 +71,11 @@ def clusters(post: Posterior, columns: Any = None, *, ax: Axes | None = None) ->
         raise ValueError(f"One panel shows at most two columns, not {len(names)}. Leave out ax for a grid.")
 
     def pair(ax: Axes, i: int, j: int) -> None:
-        marks.scatter(ax, values[:, [i, j]], labels, opacity, small=len(names) > 2)
-        both = [summary.names.index(names[i]), summary.names.index(names[j])]
-        for k in np.flatnonzero(summary.sizes[: marks.DISTINCT] >= 5).tolist():
-            marks.ellipse(
-                ax, summary.means[k, both], summary.covariances[k][np.ix_(both, both)], color=colour(k)
-            )
+        seen = ~np.isnan(values[:, [i, j]]).any(axis=1)
+        xy, own = values[seen][:, [i, j]], labels[seen]
+        marks.scatter(ax, xy, own, opacity[seen], small=len(names) > 2)
+        for k in np.flatnonzero(np.bincount(own)[: marks.DISTINCT] >= 5).tolist():
+            marks.ellipse(ax, xy[own == k].mean(axis=0), np.cov(xy[own == k].T, bias=True), color=colour(k))
         marks.frame(ax, values[:, [i, j]])
 
     opacity = 0.2 + 0.65 * post.to_frame()["probability"].to_numpy() ** 2
@@ -93,7 +98,7 @@ def clusters(post: Posterior, columns: Any = None, *, ax: Axes | None = None) ->
         pair(ax, 0, 1)
     else:
         shown = np.minimum(labels, marks.LEGEND_ENTRIES)
-        groups = [values[shown == k, 0] for k in range(shown.max() + 1)]
+        groups = [values[(shown == k) & ~np.isnan(values[:, 0]), 0] for k in range(shown.max() + 1)]
         colours = [MUTED if k == marks.LEGEND_ENTRIES else colour(k) for k in range(len(groups))]
         ax.hist(
             groups,
@@ -127,7 +132,10 @@ def density(post: Posterior, columns: Any = None, *, level: float = 0.95, ax: Ax
     summary = post.summary()
     if columns is None:
         most = MOST_MARGINALS if ax is None else 2
-        names = _most_telling(summary, most) or list(summary.shares)[: most if ax is None else 1]
+        names = (
+            _most_telling(post, summary, most, repeats=ax is None)
+            or list(summary.shares)[: most if ax is None else 1]
+        )
     else:
         names = post.locate(columns)[0]
     if len(names) == 2 and not summary.shares.keys() & names:
@@ -162,8 +170,11 @@ def _line_density(ax: Axes, post: Posterior, summary: Summary, name: str, level:
     values = _measurements(post, summary, [name])
     grid = _grid(values[:, 0], domain := _domain(post, name), 300)
     found = post.density(grid, name, level=level)
-    counts, edges = np.histogram(values, _bins(values[:, 0], domain))
-    ax.stairs(counts / len(values) / np.diff(edges), edges, fill=True, color=MUTED, alpha=0.35, label="data")
+    seen = values[~np.isnan(values)]
+    counts, edges = np.histogram(seen, _bins(values[:, 0], domain))
+    ax.stairs(
+        counts / max(len(seen), 1) / np.diff(edges), edges, fill=True, color=MUTED, alpha=0.35, label="data"
+    )
     band = f"{100 * level:g}% band"
     ax.fill_between(grid, found.lower, found.upper, color=colour(4), alpha=0.4, linewidth=0, label=band)
     kind, marker = ("probability", "." if len(grid) < 80 else "") if domain.whole else ("density", "")
@@ -173,8 +184,11 @@ def _line_density(ax: Axes, post: Posterior, summary: Summary, name: str, level:
 
 
 def _category_density(ax: Axes, post: Posterior, summary: Summary, name: str, level: float) -> None:
-    seen = {value: shares @ summary.sizes / len(post.data) for value, shares in summary.shares[name].items()}
+    codes, levels = post.rows[:, post.locate(name)[1][0]], summary.shares[name]
+    counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(levels))
+    seen: dict[Any, float] = dict(zip(levels, counts / max(counts.sum(), 1), strict=True))
     values = sorted(seen, key=lambda value: -seen[value])[:MOST_LEVELS]
+    values = sorted(values) if is_score(tuple(levels)) else values
     found, places = post.density(values, name, level=level), np.arange(len(values))
     ax.bar(places, [seen[value] for value in values], color=MUTED, alpha=0.35, label="data")
     ax.vlines(places, found.lower, found.upper, color=colour(4), linewidth=4, label=f"{100 * level:g}% band")
@@ -184,41 +198,70 @@ def _category_density(ax: Axes, post: Posterior, summary: Summary, name: str, le
 
 
 def _category_shares(summary: Summary, names: list[str], ax: Axes | None) -> Figure:
-    lines = [(f"{name}: {value}", row) for name in names for value, row in summary.shares[name].items()]
-    table = np.array([row[: marks.LEGEND_ENTRIES] for _, row in lines])
-    telling = np.sort(np.argsort(-np.ptp(table, axis=1), kind="stable")[:30])
-    table = table[telling]
-    figure, ax = canvas(ax, (min(2.0 + table.shape[1], 7.2), 1.2 + 0.26 * len(table)))
-    for k, shares in enumerate(table.T):
-        ax.barh(range(len(table)), 0.88, 0.7, left=k - 0.44, color=MUTED, alpha=0.2)
-        ax.barh(range(len(table)), 0.88 * shares, 0.7, left=k - 0.44, color=colour(k))
-    ax.set(xlim=(-0.5, table.shape[1] - 0.5), ylim=(len(table) - 0.5, -0.5), title="share of each cluster")
+    """A line for each level of the most relevant columns, or a row of histograms for a column of scores."""
+    count, lines = min(len(summary.sizes), marks.LEGEND_ENTRIES), []
+    room = MOST_LINES
+    for name in sorted(names, key=lambda name: -summary.relevance[name]):
+        levels, table = list(summary.shares[name]), np.array(list(summary.shares[name].values()))[:, :count]
+        if is_score(tuple(levels)):
+            own = [(f"{name}: {levels[0]:g} to {levels[-1]:g}", table)]
+        else:
+            telling = np.sort(np.argsort(-np.ptp(table, axis=1), kind="stable")[:MOST_LEVELS])
+            own = [(f"{name}: {levels[i]}", table[[i]]) for i in telling]
+        if (room := room - (3 if len(own[0][1]) > 1 else len(own))) < 0:
+            break
+        lines += own
+    heights = np.array([3 if len(table) > 1 else 1 for _, table in lines])
+    middles = heights.cumsum() - heights / 2
+    figure, ax = canvas(ax, (min(3.0 + count, 7.2), 1.2 + 0.22 * heights.sum()))
+    for (_, table), middle, height in zip(lines, middles, heights, strict=True):
+        left, colours, depth = np.arange(count) - 0.44, [colour(k) for k in range(count)], height - 0.3
+        ax.barh(middle, 0.88, depth, left=left, color=MUTED, alpha=0.2)
+        if height == 1:
+            ax.barh(middle, 0.88 * table[0], depth, left=left, color=colours)
+        for i, shares in enumerate(table if height > 1 else []):
+            width = 0.88 / len(table)
+            ax.bar(left + (i + 0.5) * width, -depth * shares, 0.85 * width, middle + depth / 2, color=colours)
+    ax.set(xlim=(-0.5, count - 0.5), ylim=(heights.sum(), 0), title="share of each cluster")
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    ax.set_yticks(range(len(table)), [plain(lines[i][0]) for i in telling])
-    ax.set_xticks(range(table.shape[1]), [f"{k}\n({summary.sizes[k]:,})" for k in range(table.shape[1])])
+    ax.set_yticks(middles, [plain(label) for label, _ in lines])
+    ax.set_xticks(range(count), [f"{k}\n({summary.sizes[k]:,})" for k in range(count)])
     ax.set_xlabel("cluster (rows)")
     return figure
 
 
-def _most_telling(summary: Summary, most: int) -> list[str]:
-    """The measurements with the most variance between clusters for that within, in their own order."""
-    within = summary.sizes @ summary.covariances.diagonal(axis1=1, axis2=2)
-    between = summary.sizes @ (summary.means - summary.sizes @ summary.means / summary.sizes.sum()) ** 2
-    explained = between / np.maximum(between + within, np.finfo(float).tiny)
-    return [summary.names[j] for j in np.sort(np.argsort(-explained, kind="stable")[:most])]
+def _most_telling(post: Posterior, summary: Summary, most: int, repeats: bool = False) -> list[str]:
+    """The most relevant measurements in their own order, without needless repeats of each other."""
+    names = post.schema.names
+    ranked = sorted(map(names.index, summary.names), key=lambda j: -summary.relevance[names[j]])
+    if len(ranked) > most and not repeats:
+        # Noise repeats nothing, but it says less than a repeat does.
+        useful = [j for j in ranked if summary.relevance[names[j]] >= summary.relevance[names[ranked[0]]] / 4]
+        ranked = list(dict.fromkeys(unlike_each_other(post.rows, useful, most) + ranked))
+    return [names[j] for j in sorted(ranked[:most])]
 
 
 def _measurements(post: Posterior, summary: Summary, names: list[str]) -> np.ndarray:
-    if coded := [name for name in names if name in summary.shares]:
+    """The named columns in the user's units, with scores jittered."""
+    if coded := [
+        name for name in names if name in summary.shares and not is_score(tuple(summary.shares[name]))
+    ]:
         raise ValueError(f"{coded} hold categories, which cannot share a plot with measurements.")
-    return post.schema.decode(post.rows)[:, post.locate(names)[1]]
+    values, rng = post.rows[:, post.locate(names)[1]], np.random.default_rng(0)
+    columns = {column.name: column for column in post.schema.measurements}
+    for name, own in zip(names, values.T, strict=True):
+        if name in summary.shares:
+            levels = np.array(list(summary.shares[name]), dtype=float)
+            jitter = np.diff(levels).min() * rng.uniform(-0.3, 0.3, len(own))
+            own[:] = np.interp(own, np.arange(len(levels)), levels) + jitter
+        else:
+            own[:] = columns[name].decode(own)
+    return values
 
 
 def _domain(post: Posterior, name: str) -> Domain:
-    domains = provided(post.base, "domains")()
-    # Components stand first, in the place of more measurements.
-    return domains[max(post.locate(name)[1][0] - (len(post.schema.names) - len(domains)), 0)]
+    return post.domains()[post.locate(name)[1][0]]
 
 
 def _grid(values: np.ndarray, domain: Domain, most: int) -> np.ndarray:

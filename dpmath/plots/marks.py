@@ -12,6 +12,7 @@ from dpmath.posterior.labels import some_rows
 
 MOST_POINTS = 4000
 LEGEND_ENTRIES = 12
+DIGIT_POINTS = 6.0  # the width of one digit of a tick's label
 DISTINCT = 56  # clusters with a look of their own; smaller ones are grey
 
 
@@ -19,8 +20,8 @@ def scatter(
     ax: Axes, xy: np.ndarray, labels: np.ndarray, opacity: np.ndarray | None = None, *, small: bool = False
 ) -> None:
     """Points in their clusters' colours. Of many, a sample that still shows every cluster."""
-    share = min(1.0, MOST_POINTS / len(xy))
-    area = float(np.clip((200 if small else 400) / np.sqrt(share * len(xy)), 4, 36))
+    share = min(1.0, MOST_POINTS / max(len(xy), 1))
+    area = float(np.clip((200 if small else 400) / np.sqrt(share * len(xy) + 1e-9), 4, 36))
     labels = np.minimum(labels, DISTINCT)
     for k in np.unique(labels):
         rows = np.flatnonzero(labels == k)
@@ -69,6 +70,8 @@ def cluster_legend(on: Figure | Axes, sizes: np.ndarray, **place: Any) -> None:
 
 def span(values: np.ndarray, margin: float = 0.08) -> tuple[float, float]:
     """A range to show, without any few values so wild that they would squash the rest."""
+    if not len(values := values[~np.isnan(values)]):
+        return 0.0, 1.0
     low, high = np.quantile(values, 0.01, method="higher"), np.quantile(values, 0.99, method="lower")
     if len(values) >= 20 and high > low:
         values = values[np.abs(values - (low + high) / 2) < 4 * (high - low)]
@@ -80,5 +83,20 @@ def frame(ax: Axes, values: np.ndarray, margin: float = 0.08) -> None:
     """Set the limits to the `span` of one or two columns, and say how many rows that leaves out."""
     limits = np.array([span(column, margin) for column in values.T])
     ax.set(**dict(zip(("xlim", "ylim"), limits, strict=False)))
-    if outside := np.count_nonzero(((values < limits[:, 0]) | (values > limits[:, 1])).any(axis=1)):
-        ax.set_title(f"{outside:,} out of view", loc="right", fontsize=8)
+    gappy = np.isnan(values).any(axis=1)
+    outside = ((values < limits[:, 0]) | (values > limits[:, 1])).any(axis=1) & ~gappy
+    notes = [
+        f"{rows.sum():,} {why}"
+        for rows, why in [(outside, "out of view"), (gappy, "with gaps")]
+        if rows.any()
+    ]
+    ax.set_title(", ".join(notes), loc="right", fontsize=8)
+    _space_ticks(ax)
+
+
+def _space_ticks(ax: Axes) -> None:
+    """Allow only as many ticks as there is room for their labels. Matplotlib assumes about four digits."""
+    digits = max(map(len, ax.xaxis.get_major_formatter().format_ticks(list(ax.get_xticks()))), default=0)
+    if digits > 4:
+        width = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 72
+        ax.locator_params(axis="x", nbins=int(np.clip(width / (DIGIT_POINTS * (digits + 2)), 2, 9)))

@@ -5,7 +5,8 @@ further apart than two draws from the same chain. Nothing here is judged by the 
 differ on a few stray rows and agree on all that matters, or share a count and have different clusters.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
@@ -27,9 +28,21 @@ DENSITY_ROWS = 20_000
 LABEL_BUDGET = 400_000
 PROBES = 100  # rows at which the densities are compared
 
+# A cluster is unsettled below this stability, and a partition if two halves of the draws agree less.
+SETTLED, REPEATABLE = 0.75, 0.85
+VARIED = 0.75  # bits; draws that lie closer together than this settle a partition
+POOLS = 4  # Many chains are also compared as so many pools, each of at least as many chains.
+MOST_NAMED = 8
+# Chains are stuck if they drift by less than this share of their excess, unless they have so few draws.
+MOVING, SHORT = 0.5, 200
+
 
 class ConvergenceWarning(UserWarning):
     """The chains disagree, so the results may depend on where they started."""
+
+
+class UnsettledWarning(ConvergenceWarning):
+    """The data allow several clusterings, and a longer run would not choose among them."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +57,18 @@ class Disagreement:
         The mean distance from a draw of one to a draw of the other, less the mean distance within them.
     limit : float
         The largest excess that is accepted.
+    within : float
+        The mean distance within them.
+    drift : float
+        The excess between the early and the late draws of one chain, on average over the chains. It is far
+        below ``excess`` if the chains are stuck, and comparable if they are only slow.
     """
 
     between: str
     excess: float
     limit: float
+    within: float = 0.0
+    drift: float = 0.0
 
     @property
     def acceptable(self) -> bool:
@@ -65,12 +85,24 @@ class Convergence:
         In bits of variation of information, and in log density. None if there were too few draws to judge.
     chains, draws : int
         The number of chains, and the length of each.
+    pooled : bool
+        Whether there were 16 chains or more, and four pools of them agree.
+    stability : ndarray, shape (cluster,)
+        How much of each cluster of ``partition()`` the draws keep, from 0 to 1.
+    sizes : ndarray, shape (cluster,)
+    repeatability : float
+        The adjusted Rand index between the partitions that the two halves of the draws would report. It is
+        taken as 1 if no cluster is `unsettled`.
     """
 
     partition: Disagreement | None
     density: Disagreement | None
     chains: int
     draws: int
+    pooled: bool = False
+    stability: np.ndarray = field(default_factory=lambda: np.ones(0), compare=False)
+    sizes: np.ndarray = field(default_factory=lambda: np.ones(0), compare=False)
+    repeatability: float = 1.0
 
     @property
     def converged(self) -> bool:
@@ -78,8 +110,56 @@ class Convergence:
         return all(found is not None and found.acceptable for found in (self.partition, self.density))
 
     @property
+    def varied(self) -> bool:
+        """Whether the draws lie so far apart that they may not settle one partition."""
+        return self.partition is not None and self.partition.within > VARIED
+
+    @property
+    def unsettled(self) -> list[int]:
+        """The clusters of ``partition()`` that many draws do not have, but for those of a few stray rows."""
+        if not len(self.sizes):
+            return []
+        return np.flatnonzero((self.stability < SETTLED) & ~partition.stray_clusters(self.sizes)).tolist()
+
+    @property
+    def warning(self) -> ConvergenceWarning | None:
+        """What to warn of, if anything."""
+        if not self.converged:
+            return (UnsettledWarning if self.pooled else ConvergenceWarning)(self.message)
+        return UnsettledWarning(self.message) if self.repeatability < REPEATABLE else None
+
+    @property
     def message(self) -> str:
         """The verdict in words, with what to do if it is bad."""
+        return " ".join(filter(None, [self._on_the_chains(), self._on_the_clusters()]))
+
+    def _on_the_clusters(self) -> str:
+        if not (unsettled := self.unsettled):
+            return ""
+        named = ", ".join(f"{k} ({self.stability[k]:.0%})" for k in unsettled[:MOST_NAMED])
+        more = f" and {len(unsettled) - MOST_NAMED} more" if len(unsettled) > MOST_NAMED else ""
+        words = f"Unsettled clusters, with how much of each the draws keep: {named}{more}."
+        if self.converged and self.repeatability < REPEATABLE:
+            words += (
+                " Another seed will draw their borders elsewhere: two halves of this run agree only to "
+                f"{self.repeatability:.2f} (adjusted Rand index). The doubt is in the data, so a longer run "
+                "will not remove it."
+            )
+        return f"{words} Report them with each row's probability from to_frame(), or not at all."
+
+    def _advice(self, faults: list[Disagreement]) -> str:
+        worst = max(faults, key=lambda fault: fault.excess / fault.limit)
+        ratio = worst.excess / worst.limit
+        if self.draws < SHORT or min(fault.drift / fault.excess for fault in faults) > MOVING:
+            longer = max(math.ceil(4 * ratio) * self.draws, 500)
+            return f"The chains are still moving. Run again for longer: draws={longer}, warmup={longer}."
+        chains = max(POOLS * POOLS * (1 + (ratio > 3)), 2 * self.chains)
+        return (
+            "Each chain stays near one clustering, so running for longer would change little. For a result "
+            f"that does not hang on the seed, pool more of them: chains={chains}."
+        )
+
+    def _on_the_chains(self) -> str:
         if self.partition is None or self.density is None:
             return (
                 f"Convergence cannot be judged from fewer than {FEWEST_DRAWS} kept draws a chain. "
@@ -101,12 +181,15 @@ class Convergence:
             for name, worst, unit in found
             if not worst.acceptable
         ]
-        longer = max(5 * self.draws, 500)
+        if self.pooled:
+            return (
+                f"Single chains keep to different clusterings, but pools of {self.chains // POOLS} agree, so "
+                "the result hardly depends on the seed. It counts each clustering as often as a chain "
+                "found it, which need not be its posterior probability."
+            )
+        advice = self._advice([worst for _, worst, _ in found if not worst.acceptable])
         return (
-            f"The sampler has not converged: {'; '.join(faults)}. The result may depend on the seed. "
-            f"Run again for longer, say with draws={longer} and warmup={longer}. If the chains still "
-            "disagree, dp.plots.traces(post) shows which are stuck. "
-            "Then try fewer columns, or transform skewed ones."
+            f"The sampler has not converged: {'; '.join(faults)}. The result may depend on the seed. {advice}"
         )
 
     def __bool__(self) -> bool:
@@ -134,21 +217,30 @@ def judge(data: Rows, base: Any, labels: np.ndarray, seatings: density.Seatings,
         rows.take(0, some_rows(len(rows.data), PROBES))
     )
     densities = np.array([np.abs(curves - curve).mean(axis=1) for curve in curves])
-    return Convergence(
-        _worst(partitions, chains, PARTITION_FLOOR), _worst(densities, chains, DENSITY_FLOOR), chains, draws
+    measures = [(partitions, PARTITION_FLOOR), (densities, DENSITY_FLOOR)]
+    on_partition, on_density = (_worst(distance, chains, floor) for distance, floor in measures)
+    pooled = chains >= POOLS * POOLS and all(
+        _worst(each, chains, floor, POOLS).acceptable for each, floor in measures
     )
+    return Convergence(on_partition, on_density, chains, draws, pooled)
 
 
-def _worst(distance: np.ndarray, chains: int, floor: float) -> Disagreement:
-    """Compare every two chains, given the distances between all their draws, chain after chain."""
+def _worst(distance: np.ndarray, chains: int, floor: float, pools: int | None = None) -> Disagreement:
+    """Compare every two chains, or pools of them, given the distances between all their draws in order."""
+
+    def compared(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
+        within = sum(distance[own][:, own].sum() / (len(own) * (len(own) - 1)) for own in (a, b)) / 2
+        return float(distance[a][:, b].mean() - within), float(within)
+
     position = np.arange(len(distance)).reshape(chains, -1)
-    pairs = {f"chains {a} and {b}": (position[a], position[b]) for a, b in combinations(range(chains), 2)}
+    sets = [pool.ravel() for pool in np.array_split(position, pools or chains)]
+    pairs = {f"chains {a} and {b}": (sets[a], sets[b]) for a, b in combinations(range(len(sets)), 2)}
     # Chains that drift together agree with each other, but not with their own past.
     early, late = np.array_split(position, 2, axis=1)
     pairs["the early and late draws"] = (early.ravel(), late.ravel())
+    drift = float(np.mean([compared(a, b)[0] for a, b in zip(early, late, strict=True)]))
     found = []
     for name, (a, b) in pairs.items():
-        within = sum(distance[np.ix_(own, own)].sum() / (len(own) * (len(own) - 1)) for own in (a, b)) / 2
-        excess = distance[np.ix_(a, b)].mean() - within
-        found.append(Disagreement(name, float(excess), float(floor + SHARE_OF_SPREAD * within)))
+        excess, within = compared(a, b)
+        found.append(Disagreement(name, excess, floor + SHARE_OF_SPREAD * within, within, drift))
     return max(found, key=lambda pair: pair.excess / pair.limit)

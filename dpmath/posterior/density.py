@@ -19,6 +19,7 @@ from dpmath.models import BaseMeasure, PartitionPrior, gaps
 from dpmath.models.family import Batch, provided
 from dpmath.posterior.labels import blocks
 from dpmath.posterior.rows import Rows
+from dpmath.posterior.shadows import Shadow
 
 CURVES = 400  # random densities behind a band
 TAIL_CURVES = 5  # and at least this many beyond each of its edges
@@ -117,20 +118,30 @@ class Mixtures:
         _, first, self.distinct = np.unique(signature, return_index=True, return_inverse=True)
         self.starts, self.sizes = start[first], size[first]
 
+    def components(self) -> np.ndarray:
+        """Each row's component in each draw, as (draw, n)."""
+        own, sizes = np.empty_like(self.members), self.sizes[self.distinct]
+        np.put_along_axis(own, self.members, np.arange(len(sizes)).repeat(sizes).reshape(own.shape), axis=1)
+        return own
+
     def batches(self, points: np.ndarray | None = None) -> Iterator[tuple[range, Batch]]:
         """The posteriors of the distinct clusters, as many at a time as fit in a few megabytes.
 
         They can deal with the gaps in ``points``.
         """
         n, d = self.rows.data.shape
-        has_gaps = self.has_gaps | (points is not None and np.isnan(points).any(axis=0))
+        has_gaps = self.has_gaps
+        if isinstance(self.base, Shadow):  # Its points have other columns than its rows.
+            has_gaps = np.zeros(d, bool)
+        elif points is not None:
+            has_gaps = has_gaps | np.isnan(points).any(axis=0)
         edges = np.flatnonzero(np.diff(np.cumsum(self.sizes * d + 4 * d * d) // BATCH, prepend=-1, append=-1))
         for low, high in pairwise(edges):
             sizes = self.sizes[low:high]
             places = np.repeat(self.starts[low:high] - (sizes.cumsum() - sizes), sizes) + np.arange(
                 sizes.sum()
             )
-            rows = self.rows.take(places // n if has_gaps.any() else 0, self.members.take(places))
+            rows = self.rows.take(0 if self.rows.fills is None else places // n, self.members.take(places))
             yield range(low, high), gaps.posteriors(self.base, rows, sizes, has_gaps)
 
     def log_predictive(self, points: np.ndarray) -> np.ndarray:
@@ -196,7 +207,7 @@ class Mixtures:
 
     def _add_predictive(self, total: np.ndarray, span: range, batch: Batch, points: np.ndarray) -> None:
         weights = np.bincount(self.distinct, self.weights)[span.start : span.stop] / len(self.members)
-        for near in _pieces(points, len(span)):
+        for near in pieces(points, len(span)):
             values = batch.log_predictive(points[near])
             values[weights == 0] = np.finfo(float).min  # A full finite mixture opens no cluster.
             peaks = values.max(axis=0)
@@ -231,7 +242,7 @@ class Mixtures:
         return curve[order], cluster[order], weight[order], left[:, -1] / totals
 
 
-def _pieces(points: np.ndarray, clusters: int) -> Iterator[Any]:
+def pieces(points: np.ndarray, clusters: int) -> Iterator[Any]:
     """The points, a few at a time. Those with the same gaps come together, since they share most work."""
     if not (missing := np.isnan(points)).any():
         return blocks(len(points), clusters * points.shape[1], CACHED)
@@ -257,7 +268,7 @@ def joining(
     has_gaps = np.isnan(rows.data).any(axis=0) | np.isnan(points).any(axis=0)
     batch = gaps.posteriors(base, members, np.tile(sizes, len(draws)), has_gaps)
     probabilities = np.empty((len(points), len(sizes)))
-    for near in _pieces(points, len(sizes) * len(draws)):
+    for near in pieces(points, len(sizes) * len(draws)):
         values = batch.log_predictive(points[near]).reshape(len(draws), len(sizes), -1)
         values += np.log(sizes - discount)[:, None]
         values = _exp(values - values.max(axis=(0, 1))).sum(axis=0)

@@ -178,6 +178,11 @@ def least_expected_loss(draws: np.ndarray, best: np.ndarray) -> np.ndarray:
     return by_size(winner.labels[held.group_of_row])
 
 
+def reported(draws: np.ndarray, best: np.ndarray) -> np.ndarray:
+    """The partition that stands for the draws."""
+    return without_undecided_strays(draws, least_expected_loss(draws, best))
+
+
 def stray_clusters(sizes: np.ndarray) -> np.ndarray:
     """Which clusters hold only a few rows of a table with many."""
     return sizes <= min(STRAY_ROWS, sizes.sum() / 100, sizes.max() - 1)
@@ -230,6 +235,39 @@ def agreement(draws: np.ndarray, partition: np.ndarray) -> Iterator[np.ndarray]:
 def certainty(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
     """For each row, the share of draws that are in `agreement` with ``partition``."""
     return sum(agreement(draws, partition), np.zeros(len(partition))) / len(draws)
+
+
+def stability(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
+    """For each cluster, the mean overlap with its counterpart in a draw: rows in both, over rows in either.
+
+    The counterpart is the union of the draw's clusters that have more rows of this cluster than of any other.
+    So a draw that only cuts a cluster into pieces keeps it, and one that merges two loses the smaller.
+
+    >>> stability(np.array([[0, 0, 1, 2, 2], [0, 0, 0, 0, 0]]), np.array([0, 0, 0, 1, 1]))
+    array([0.8, 0.5])
+    """
+    sizes, (clusters, owner) = np.bincount(partition), number_through(draws)
+    cells, counts = np.unique(clusters * np.intp(len(sizes)) + partition, return_counts=True)
+    cluster, home = np.divmod(cells, len(sizes))
+    largest = np.lexsort((-counts, cluster))[np.searchsorted(cluster, np.arange(len(owner)))]
+    pair, which = np.unique(owner * len(sizes) + home[largest], return_inverse=True)
+    both, drawn = np.bincount(which, counts[largest]), np.bincount(which, np.bincount(cluster, counts))
+    homes = pair % len(sizes)
+    return np.bincount(homes, both / (drawn + sizes[homes] - both), len(sizes)) / len(draws)
+
+
+def adjusted_rand_index(a: np.ndarray, b: np.ndarray) -> float:
+    """How far two partitions agree on pairs of rows: 1 if on all, and 0 if no more than by chance.
+
+    This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
+    """
+    first, second, both, every = (
+        float(np.square(np.unique(labels, return_counts=True)[1]).sum() - len(a))
+        for labels in (a, b, a * (b.max() + 1) + b, 0 * a)
+    )
+    if first == second == both:
+        return 1.0
+    return (both - first * second / every) / ((first + second) / 2 - first * second / every)
 
 
 def together(draws: np.ndarray) -> np.ndarray:

@@ -3,23 +3,25 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from dpmath import arguments
-from dpmath.models import PartitionPrior
-from dpmath.models.family import marginal, provided
+from dpmath.models import PartitionPrior, gaps
+from dpmath.models.family import Domain, marginal, provided
 from dpmath.models.gaps import as_rows_with_gaps, to_impute
+from dpmath.models.protocol import Seed
 from dpmath.models.restaurant import chosen_prior
-from dpmath.models.validation import as_floats
-from dpmath.posterior import archive, partition, traces
+from dpmath.models.validation import as_floats, rows_to_draw
+from dpmath.posterior import archive, drawing, left_out, partition, traces
 from dpmath.posterior.convergence import Convergence, ConvergenceWarning, judge
 from dpmath.posterior.density import Density, Mixtures, Seatings, joining
 from dpmath.posterior.fusing import fused
-from dpmath.posterior.labels import by_size, evenly, narrow
+from dpmath.posterior.labels import by_size, evenly, narrow, some_rows
+from dpmath.posterior.relevance import relevance
 from dpmath.posterior.rows import Rows
 from dpmath.posterior.shadows import seen_through
 from dpmath.posterior.summary import Summary
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 FEWEST_DRAWS, MOST_DRAWS = 16, 400
 LABEL_BUDGET = 500_000
 COMPLETIONS = 8  # of the gaps, behind the probabilities of a new row's cluster
-SIMILARITY_ROWS = 10_000
+SIMILARITY_ROWS = RELEVANCE_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -271,20 +273,85 @@ class Posterior:
         points = self.schema.encode_columns(grid, names)
         log_factor, order = self.schema.log_jacobian(points, names), np.argsort(positions)
         points, positions = points[:, order], np.sort(positions)
+        if np.isnan(points).any():
+            raise ValueError(f"The grid has gaps. Name only the columns that it holds, of {names}.")
         if self.schema.components is None:
-            mixtures = self._mixtures(positions)
-            points = as_rows_with_gaps(points, mixtures.base)
+            base = marginal(self.base, positions)
+            points = base.as_rows(points)
         else:
-            data, base, points, log_rest = seen_through(
-                self.schema.components, self.data, self.base, positions, points
+            positions, base, points, log_rest = seen_through(
+                self.schema.components, self.base, positions, points
             )
-            mixtures, log_factor = Mixtures(Rows(data), base, *self._draws()), log_factor + log_rest
-        return mixtures.density(grid, points, log_factor, level)
+            log_factor += log_rest
+        return self._mixtures(base, np.s_[:, positions]).density(grid, points, log_factor, level)
 
     def log_predictive(self, new: Any) -> np.ndarray:
-        """The log of the posterior predictive density of each new row, in the user's units."""
+        """The log of the posterior predictive density of each new row, in the user's units.
+
+        Gaps are integrated out. A fitted row helps to predict itself: for those, see
+        `log_predictive_left_out`.
+        """
         points, log_factor = self._encode(new)
         return self._mixtures().mean_log_predictive(points) + log_factor
+
+    def log_predictive_left_out(self) -> np.ndarray:
+        """The log density of each fitted row given all the others, in the user's units: an anomaly score.
+
+        A row with gaps gets the density of what was seen, so compare rows that have the same columns. The
+        prior and the columns' treatment are those of the whole table. A row's copies leave with it.
+        """
+        first = which = np.arange(len(self.data))
+        if self.schema.n_copies:
+            keys = np.nan_to_num(np.hstack([self.data, self.rows]), nan=np.inf)
+            _, first, which = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+        draws, seatings = self._draws()
+        mixtures = Mixtures(self._rows.at(self._chosen()).only(first), self.base, draws[:, first], seatings)
+        return left_out.log_predictive_left_out(mixtures)[which] + self._log_factor(self.rows)
+
+    def simulate(self, n: int, rng: Seed = None) -> Any:
+        """Draw n independent rows from the posterior predictive distribution, in the user's units.
+
+        They come as a data frame if the fitted columns had names, without those that were ignored. Otherwise
+        they come as an array, with NaN for those. Categories take only values that were seen.
+        """
+        n = rows_to_draw(n, len(self.schema.columns))
+        mixtures = self._mixtures(drawing.of_known_levels(self.base, self.schema))
+        return drawing.new_rows(mixtures, self.schema, n, arguments.random_generator(rng))
+
+    def impute(self, level: float = 0.95) -> "pd.DataFrame":
+        """A line for each gap of the fitted table, indexed by row and column, in the user's units.
+
+        A number gets its posterior median as ``value``, and an interval from ``lower`` to ``upper`` that
+        holds it with probability ``level``. A category gets its likeliest ``value`` and its ``probability``.
+        ``table.fillna(post.impute()["value"].unstack())`` fills a data frame.
+
+        Examples
+        --------
+        >>> import dpmath as dp
+        >>> X = dp.datasets.old_faithful().astype(float)
+        >>> X.iloc[0, 1] = None  # The wait was 79 minutes.
+        >>> gap = dp.sample_posterior(X, rng=0).impute().iloc[0]
+        >>> bool(60 < gap["lower"] < 79 < gap["upper"] < 95)
+        True
+        """
+        level, drawn = arguments.probability("level", level), np.empty((0, 0))
+        if np.isnan(self.rows).any():
+            mixtures = self._mixtures(drawing.of_known_levels(self.base, self.schema))
+            fills = None if self.fills is None else np.vstack(self.fills)
+            drawn = drawing.gaps_drawn(mixtures, fills, self.rows, self.schema)
+        coded, whole = np.transpose([(domain.codes, domain.whole) for domain in self.domains()])
+        return drawing.describe_gaps(drawn, self.rows, self.schema, coded, whole, level)
+
+    def column_relevance(self) -> "pd.Series":
+        """How well each column alone tells the clusters of `partition` apart, from the best down.
+
+        It is the share of the doubt about a row's cluster that the column removes, beyond chance: 0 for
+        noise, and near 1 for a column that decides the cluster. Two copies of a column score the same.
+        """
+        import pandas as pd
+
+        scores = pd.Series(self._relevance, list(self.schema.names), name="relevance")
+        return scores.sort_values(ascending=False, kind="stable")
 
     def cluster_probabilities(self, new: Any) -> np.ndarray:
         """For each new row, the probability of each cluster of `partition`, given that it joins one."""
@@ -297,7 +364,7 @@ class Posterior:
         return np.add.reduceat(of_pieces[:, order], np.unique(owners[order], return_index=True)[1], axis=1)
 
     def summary(self) -> Summary:
-        """Each cluster's size, mean and covariance, how each column was treated, and how the run went."""
+        """What sets each cluster apart, its mean and covariance, the columns' treatment, and the run."""
         return Summary.of(self)
 
     def to_frame(self) -> "pd.DataFrame":
@@ -312,13 +379,22 @@ class Posterior:
         return pd.DataFrame({"cluster": self.partition(), "probability": sure}, index=self.schema.index)
 
     def convergence(self) -> Convergence:
-        """Whether the chains agree on the partition and the density, with the figures and their limits."""
+        """Whether the chains agree on the partition and the density, and which clusters are unsettled."""
         return self._convergence
 
+    def complaint(self) -> ConvergenceWarning | None:
+        """The warning that says what to do, if another seed may give another result.
+
+        That is so if the chains disagree. Under the default base measure, whose purpose is a clustering to
+        report, it is also so if they agree on draws that are too varied to settle one.
+        """
+        verdict = self._chains_compared
+        return self._convergence.warning if not verdict or (self.schema.fuses and verdict.varied) else None
+
     def warn_unless_converged(self) -> None:
-        """Issue a ``ConvergenceWarning`` that says what to do, if the chains disagree."""
-        if not self._convergence:
-            warnings.warn(self._convergence.message, ConvergenceWarning, stacklevel=3)
+        """Issue the `complaint`, if there is one."""
+        if complaint := self.complaint():
+            warnings.warn(complaint, stacklevel=2)
 
     def traces(self) -> dict[str, np.ndarray]:
         """``n_clusters``, the prior's sampled parameters, and ``log_score``, each as (chain, draw)."""
@@ -365,12 +441,21 @@ class Posterior:
             raise ValueError(f"Name one or more columns, each once, not {names}.")
         return names, np.array([self.schema.names.index(name) for name in names])
 
-    def _mixtures(self, positions: np.ndarray | None = None) -> Mixtures:
-        """The draws' predictions for all the columns of ``data``, or for some, in increasing order."""
-        rows, base = self._rows.at(self._chosen()), self.base
-        if positions is not None:
-            rows, base = rows.only(np.s_[:, positions]), marginal(base, positions)
-        return Mixtures(rows, base, *self._draws())
+    def domains(self) -> list[Domain]:
+        """The values that each column of `rows` may take."""
+        own = provided(self.base, "domains")()
+        # Components stand first, in the place of more measurements.
+        return [Domain()] * (len(self.schema.names) - len(own)) + own
+
+    def _mixtures(self, base: Any = None, cells: Any = slice(None)) -> Mixtures:
+        """The draws' predictions, or those that another base measure makes from some columns of ``data``."""
+        return Mixtures(self._rows.at(self._chosen()).only(cells), base or self.base, *self._draws())
+
+    @cached_property
+    def _relevance(self) -> np.ndarray:
+        some = some_rows(len(self.data), RELEVANCE_ROWS)
+        pairs = zip(self.rows[some].T, self.domains(), strict=True)
+        return np.array([relevance(values, domain.codes, self._partition[some]) for values, domain in pairs])
 
     @cached_property
     def _rows(self) -> Rows:
@@ -393,11 +478,13 @@ class Posterior:
 
     def _encode(self, new: Any) -> tuple[np.ndarray, np.ndarray]:
         """New rows as the sampler would see them, and what to add to their log densities there."""
-        rows, wide = self.schema.encode(new), self.schema.components
+        rows = self.schema.encode(new)
+        return as_rows_with_gaps(self.schema.project(rows), self.base), self._log_factor(rows)
+
+    def _log_factor(self, rows: np.ndarray) -> np.ndarray:
+        wide = self.schema.components
         shared = 0 if wide is None else wide.log_shared(rows[:, : len(wide.directions)])
-        return as_rows_with_gaps(self.schema.project(rows), self.base), self.schema.log_jacobian(
-            rows
-        ) + shared
+        return self.schema.log_jacobian(rows) + shared
 
     def _chosen(self, effort: int = 1) -> np.ndarray:
         """The evenly spaced kept draws of each chain that summaries read."""
@@ -416,17 +503,39 @@ class Posterior:
 
     @cached_property
     def _partition(self) -> np.ndarray:
-        return fused(self.data, self.base, self._pieces) if self.schema.fuses else self._pieces
+        return self._fused(self._pieces)
+
+    def _fused(self, pieces: np.ndarray) -> np.ndarray:
+        if not self.schema.fuses:
+            return pieces
+        if not np.isnan(self.data).any():
+            return fused(self.data, self.base, pieces)
+        # Fusing reads whole rows, so draw each gap as the row's own piece would.
+        rows = self._rows_under(pieces).take(0, np.arange(len(pieces)))
+        has_gaps, order = np.isnan(rows).any(axis=0), np.argsort(pieces, kind="stable")
+        batch = gaps.posteriors(self.base, rows[order], np.bincount(pieces), has_gaps)
+        fresh = batch.simulate(pieces, np.random.default_rng(0))
+        return fused(np.where(np.isnan(rows), fresh, rows), self.base, pieces)
 
     @cached_property
     def _pieces(self) -> np.ndarray:
-        draws = self._draws()[0]
-        closest = partition.least_expected_loss(draws, self.best_labels)
-        return partition.without_undecided_strays(draws, closest)
+        return partition.reported(self._draws()[0], self.best_labels)
+
+    @cached_property
+    def _chains_compared(self) -> Convergence:
+        return judge(self._rows, self.base, self.labels, self._seatings, self.n_clusters.shape[1])
 
     @cached_property
     def _convergence(self) -> Convergence:
-        return judge(self._rows, self.base, self.labels, self._seatings, self.n_clusters.shape[1])
+        draws, verdict = self._draws()[0], self._chains_compared
+        verdict = replace(
+            verdict, stability=partition.stability(draws, self._partition), sizes=np.bincount(self._partition)
+        )
+        if not verdict.unsettled or len(draws) < 2:
+            return verdict
+        # The draws are in the order of their chains, so the halves are as good as two runs.
+        halves = [self._fused(partition.reported(half, half[-1])) for half in np.array_split(draws, 2)]
+        return replace(verdict, repeatability=partition.adjusted_rand_index(*halves))
 
 
 def load(path: str | os.PathLike[str], families: Sequence[type] = ()) -> Posterior:

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 import numpy as np
 from scipy.special import gammaincinv, ndtr
 
-from dpmath.models import factors_of
-from dpmath.models.family import Batch, LogDensities, marginal, provided
+from dpmath.models import factors_of, gaps
+from dpmath.models.family import Batch, LogDensities, marginal
 from dpmath.models.gaussian import gaussians
 from dpmath.tables.components import Components
 
@@ -33,8 +33,11 @@ class Shadow:
 
     def posteriors(self, rows: np.ndarray, sizes: np.ndarray) -> Batch:
         q, r = self.gaussian.dim, len(self.M)
-        each = [self.gaussian.posterior(cluster) for cluster in np.split(rows[:, :q], sizes.cumsum()[:-1])]
-        codes = self.categorical and provided(self.categorical, "posteriors")(rows[:, q:], sizes)
+        each = [
+            self.gaussian.posterior(z[~np.isnan(z[:, 0])]) for z in np.split(rows[:, :q], sizes.cumsum()[:-1])
+        ]
+        has_gaps = np.isnan(rows[:, q:]).any(axis=0)
+        codes = self.categorical and gaps.posteriors(self.categorical, rows[:, q:], sizes, has_gaps)
         means, half = np.array([p.mu0 for p in each]), np.array([p.nu - q + 1 for p in each]) / 2
         scales = np.array([p.S_inv * (1 + 1 / p.beta) / 2 for p in each])
         nodes, weights = np.polynomial.hermite_e.hermegauss(NODES)
@@ -68,14 +71,14 @@ def _densities_only(*_: Any) -> NoReturn:
 
 
 def seen_through(
-    components: Components, data: np.ndarray, base: Any, columns: np.ndarray, points: np.ndarray
+    components: Components, base: Any, columns: np.ndarray, points: np.ndarray
 ) -> tuple[np.ndarray, Any, np.ndarray, np.ndarray]:
-    """The data, base measure and points that give the density of some columns, and the log of the rest."""
+    """For some columns' density: the sampler's columns, base measure and points, and the rest's log."""
     (d, q), (gaussian, *others) = components.directions.shape, (factor for factor, _ in factors_of(base))
     measured, coded = columns[columns < d], columns[columns >= d] - d
     categorical = marginal(others[0], coded) if len(coded) else None
     if not len(measured):
-        return data[:, q + coded], categorical, points, np.zeros(len(points))
+        return q + coded, categorical, points, np.zeros(len(points))
     u, M, noise, log_rest = components.seen_through(measured, points[:, : len(measured)])
     shadow = Shadow(gaussian, categorical, M, noise)
-    return data[:, np.r_[:q, q + coded]], shadow, np.hstack([u, points[:, len(measured) :]]), log_rest
+    return np.r_[:q, q + coded], shadow, np.hstack([u, points[:, len(measured) :]]), log_rest

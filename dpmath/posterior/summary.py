@@ -1,14 +1,15 @@
 """The clusters of the reported partition, described in the user's names and units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from dpmath.posterior.convergence import Convergence
-from dpmath.posterior.density import is_category
+from dpmath.posterior.labels import some_rows
 from dpmath.posterior.partition import stray_clusters
+from dpmath.posterior.relevance import Trait, find_traits, unlike_each_other
 from dpmath.tables import Schema
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
     from dpmath.posterior.posterior import Posterior
 
-SHOWN_CLUSTERS = 20
+SHOWN_CLUSTERS, SHOWN_COLUMNS, SHOWN_TRAITS, LISTED_COLUMNS = 20, 8, 3, 15
+TRAIT_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +33,7 @@ class Summary:
     means : ndarray, shape (cluster, column)
     covariances : ndarray, shape (cluster, column, column)
         Of each cluster's own rows, with no prior mixed in. Covariances divide by the cluster's size.
+        Gaps are skipped, and what a cluster never saw is NaN.
     shares : dict
         For each category column, a dict from each of its values to its share of each cluster.
     schema : Schema
@@ -40,6 +43,10 @@ class Summary:
     convergence : Convergence
     changes : str
         What the default fit did to the table, and which clusters it fused.
+    traits : tuple
+        For each of the 20 largest clusters, up to three phrases that say what sets it apart.
+    relevance : dict
+        From each column's name to its ``column_relevance()``.
     """
 
     names: tuple[str, ...]
@@ -51,29 +58,31 @@ class Summary:
     run: str
     convergence: Convergence
     changes: str = ""
+    traits: tuple[tuple[str, ...], ...] = ()
+    relevance: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, post: "Posterior") -> "Summary":
         """Describe a posterior."""
         labels, schema = post.partition(), post.schema
-        sizes, coded = np.bincount(labels), is_category(post.base)
-        # Components stand first, in the place of more measurements.
-        coded = np.pad(coded, (len(schema.names) - len(coded), 0))
+        sizes, coded = np.bincount(labels), np.array([domain.codes for domain in post.domains()])
         measured = np.flatnonzero(~coded)
         rows = schema.decode(post.rows)[:, measured]
         clusters = np.split(rows[np.argsort(labels, kind="stable")], np.cumsum(sizes)[:-1])
-        means = np.array([cluster.mean(axis=0) for cluster in clusters])
-        centred = (cluster - mean for cluster, mean in zip(clusters, means, strict=True))
-        covariances = np.array([cluster.T @ cluster / len(cluster) for cluster in centred])
+        means, covariances = map(np.array, zip(*map(_moments, clusters), strict=True))
         shares = {}
         for j in np.flatnonzero(coded):
-            column, codes = (schema.measurements + schema.categories)[j], post.rows[:, j].astype(np.intp)
-            levels = column.levels or range(codes.max() + 1)
-            counts = np.bincount(codes * len(sizes) + labels, minlength=len(levels) * len(sizes))
-            shares[column.name] = dict(zip(levels, counts.reshape(len(levels), -1) / sizes, strict=True))
+            column, seen = (schema.measurements + schema.categories)[j], ~np.isnan(post.rows[:, j])
+            codes = post.rows[seen, j].astype(np.intp)
+            levels = column.levels or range(codes.max(initial=0) + 1)
+            counts = np.bincount(codes * len(sizes) + labels[seen], minlength=len(levels) * len(sizes))
+            counts = counts.reshape(len(levels), -1)
+            shares[column.name] = dict(zip(levels, counts / counts.sum(axis=0).clip(1), strict=True))
         names = tuple(schema.names[j] for j in measured)
         run, changes = _describe_run(post), _describe_changes(post)
-        return cls(names, sizes, means, covariances, shares, schema, run, post.convergence(), changes)
+        relevance = dict(zip(schema.names, post._relevance.tolist(), strict=True))
+        verdict, traits = post.convergence(), _describe_traits(post, coded)
+        return cls(names, sizes, means, covariances, shares, schema, run, verdict, changes, traits, relevance)
 
     @property
     def clusters(self) -> "pd.DataFrame":
@@ -93,19 +102,54 @@ class Summary:
 
         with pd.option_context("display.max_colwidth", None, "display.unicode.east_asian_width", True):
             table = self._table().to_string(line_width=100)
-        parts = [self._headline(), table, self.schema.describe(), self.changes, self.run]
+        treatment = self.schema.describe()
+        if len(self.schema.columns) > LISTED_COLUMNS:
+            treatment = "print(post.schema.describe()) says how each column was treated."
+        portraits = "\n".join(f"{name}: {words}" for name, words in self._portraits())
+        parts = [
+            self._headline(),
+            portraits,
+            f"{self._caption()}\n{table}",
+            treatment,
+            self.changes,
+            self.run,
+        ]
         return "\n\n".join(filter(None, [*parts, self.convergence.message]))
 
     def _repr_html_(self) -> str:
+        portraits = "".join(
+            f"<li><b>{escape(name)}</b>: {escape(words)}</li>" for name, words in self._portraits()
+        )
         # The classes stop MathJax from reading the dollar signs in a user's names as formulas.
         return (
             '<div class="tex2jax_ignore mathjax_ignore" style="max-width:100%;overflow-x:auto">'
-            f"<p><strong>{escape(self._headline())}</strong></p>{self._table().to_html(border=0)}"
+            f"<p><strong>{escape(self._headline())}</strong></p><ul>{portraits}</ul>"
+            f"<p>{escape(self._caption())}</p>{self._table().to_html(border=0)}"
             "<details><summary>How each column was treated</summary>"
             f"<pre>{escape(self.schema.describe())}</pre></details>"
             f"<p>{escape(self.changes)}</p><p>{escape(self.run)}</p>"
             f"<p>{escape(self.convergence.message)}</p></div>"
         )
+
+    def _portraits(self) -> list[tuple[str, str]]:
+        """Each cluster's name and size, and what sets it apart."""
+        unsettled, found = self.convergence.unsettled, []
+        for k, traits in enumerate(self.traits if len(self.sizes) > 1 else []):
+            name = f"cluster {k} ({_counted(self.sizes[k], 'row')}{', unsettled' * (k in unsettled)})"
+            found.append((name, "; ".join(traits) or "no one column sets it apart"))
+        return found
+
+    def _shown_columns(self) -> list[str]:
+        telling = sorted(self.relevance, key=lambda name: -self.relevance[name])[:SHOWN_COLUMNS]
+        return telling or [*self.names, *self.shares]
+
+    def _caption(self) -> str:
+        words = []
+        if (count := len(self.relevance)) > SHOWN_COLUMNS:
+            words.append(f"The {SHOWN_COLUMNS} most relevant of {count:,} columns; .clusters has them all.")
+        if set(self.names) & set(self._shown_columns()):
+            words.append("Measurements are mean ± standard deviation.")
+        return " ".join(words) or "The commonest value in each cluster."
 
     def _headline(self) -> str:
         headline = f"{_counted(len(self.sizes), 'cluster')} in {_counted(self.sizes.sum(), 'row')}"
@@ -114,26 +158,97 @@ class Summary:
         headline += "."
         if len(self.sizes) > SHOWN_CLUSTERS:
             headline += f" These are the largest {SHOWN_CLUSTERS}; .clusters has them all."
-        return headline + (" Measurements are mean ± standard deviation." if self.names else "")
+        if len(self.sizes) > 1:
+            headline += " What sets each apart, as its median or share against the other rows':"
+        return headline
 
     def _table(self) -> "pd.DataFrame":
-        """One line of text for each column of the data, with the clusters side by side."""
+        """One line of text for each of the most relevant columns, with the clusters side by side."""
         import pandas as pd
 
         shown = range(min(len(self.sizes), SHOWN_CLUSTERS))
         lines = [[f"{self.sizes[k]:,} ({self.sizes[k] / self.sizes.sum():.0%})" for k in shown]]
-        for j in range(len(self.names)):
+        for name in self._shown_columns():
+            if name in self.shares:
+                commonest = [max(self.shares[name].items(), key=lambda item: item[1][k]) for k in shown]
+                pairs = ((level, share[k]) for k, (level, share) in enumerate(commonest))
+                lines.append(
+                    [f"{_level(level)} {share:.0%}" if share else "not seen" for level, share in pairs]
+                )
+                continue
+            j = self.names.index(name)
             means, spreads = self.means[shown, j], np.sqrt(self.covariances[shown, j, j])
-            # Two figures of the largest spread, so that a line's entries align.
-            unit = spreads.max() or np.abs(means).max() / 100 or 1
-            places = 1 - int(np.floor(np.log10(unit)))
+            places = _places(np.nan_to_num(spreads).max() or np.abs(np.nan_to_num(means)).max() / 100)
+            cells = zip(means, spreads, strict=True)
             lines.append(
-                [f"{_number(a, places)} ± {_number(b, places)}" for a, b in zip(means, spreads, strict=True)]
+                [
+                    "not seen" if np.isnan(a) else f"{_number(a, places)} ± {_number(b, places)}"
+                    for a, b in cells
+                ]
             )
-        for levels in self.shares.values():
-            commonest = (max(levels.items(), key=lambda item: item[1][k]) for k in shown)
-            lines.append([f"{level} {share[k]:.0%}" for k, (level, share) in enumerate(commonest)])
-        return pd.DataFrame(lines, ["rows", *self.names, *self.shares], [f"cluster {k}" for k in shown])
+        return pd.DataFrame(lines, ["rows", *self._shown_columns()], [f"cluster {k}" for k in shown])
+
+
+def _moments(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and covariance of a cluster, from the values and the pairs of values that were seen."""
+    if not (missing := np.isnan(rows)).any():
+        centred = rows - (mean := rows.mean(axis=0))
+        return mean, centred.T @ centred / len(rows)
+    seen = 1.0 - missing
+    with np.errstate(invalid="ignore"):
+        mean = np.nansum(rows, axis=0) / seen.sum(axis=0)
+        centred = np.where(missing, 0, rows - mean)
+        return mean, centred.T @ centred / (seen.T @ seen)
+
+
+def _describe_traits(post: "Posterior", coded: np.ndarray) -> tuple[tuple[str, ...], ...]:
+    labels, columns = post.partition(), post.schema.measurements + post.schema.categories
+    count = min(labels.max() + 1, SHOWN_CLUSTERS)
+    # A sample of a long table, and a few rows of every cluster that it might miss.
+    few = np.flatnonzero(np.bincount(labels)[labels] < len(labels) / TRAIT_ROWS * 20)[:TRAIT_ROWS]
+    some = np.union1d(some_rows(len(labels), TRAIT_ROWS), few)
+    rows, scores = post.rows[some], np.array([is_score(column.levels) for column in columns])
+
+    def phrase(k: int, trait: Trait) -> str:
+        column, values = columns[trait.column], post.rows[:, trait.column]
+        own, rest = (values[~np.isnan(values) & side] for side in (labels == k, labels != k))
+        if not isinstance(trait.kind, str):
+            level = _level(column.levels[trait.kind]) if column.levels else trait.kind
+            shares = (f"{np.mean(side == trait.kind):.0%}" for side in (own, rest))
+            return f"{column.name} is {level} ({' against '.join(shares)})"
+        middles = np.array([np.quantile(side, [0.25, 0.5, 0.75], method="nearest") for side in (own, rest)])
+        shown = np.take(column.levels, middles.astype(int)) if column.levels else column.decode(middles)
+        places = _places(np.ptp(shown))
+        (low, middle, high), (_, usual, _) = (
+            [_level(v) if column.levels else _number(v, places) for v in side] for side in shown
+        )
+        detail = (
+            f"{middle} against {usual}" if trait.kind in ("high", "low") else f"quartiles {low} and {high}"
+        )
+        return f"{trait.kind} {column.name} ({detail})"
+
+    found = find_traits(rows, coded & ~scores, labels[some], count)
+    phrases = []
+    for k, own in enumerate(found):
+        ordered = [trait.column for trait in own if isinstance(trait.kind, str)]
+        repeats = set(ordered) - set(unlike_each_other(rows, ordered, SHOWN_TRAITS))
+        kept = [trait for trait in own if trait.column not in repeats][:SHOWN_TRAITS]
+        phrases.append(tuple(phrase(k, trait) for trait in kept))
+    return tuple(phrases)
+
+
+def is_score(levels: tuple[object, ...]) -> bool:
+    """Whether a category's levels are three or more numbers, which have an order."""
+    return len(levels) > 2 and not any(isinstance(level, str) for level in levels)
+
+
+def _level(level: object) -> str:
+    return f"{level:.12g}" if isinstance(level, float) else str(level)
+
+
+def _places(unit: float) -> int:
+    """The decimal places that show two figures of a spread."""
+    return 1 - int(np.floor(np.log10(unit))) if 0 < unit < np.inf else 1
 
 
 def _number(value: float, places: int) -> str:
@@ -145,7 +260,10 @@ def _counted(number: int, noun: str) -> str:
 
 
 def _describe_changes(post: "Posterior") -> str:
-    lines = post.schema.changes()
+    lines, missing = post.schema.changes(), np.isnan(post.rows)
+    if missing.any():
+        where = f"{_counted(missing.sum(), 'value')} missing, in {_counted(missing.any(axis=1).sum(), 'row')}"
+        lines.append(f"{where}: every row was fitted, and .impute() estimates the gaps.")
     pieces = np.bincount(post.partition()[np.unique(post.pieces(), return_index=True)[1]])
     if fused := [f"cluster {k} from {count}" for k, count in enumerate(pieces) if count > 1]:
         lines.append(f"Gaussian pieces that make one bump were fused: {', '.join(fused)}. See .pieces().")

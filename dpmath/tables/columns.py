@@ -165,7 +165,7 @@ def measurement(cells: Cells, reason: str) -> Column:
     if (too_far := np.abs(column.encode(cells)) >= FARTHEST).any():
         raise cells.error(
             f"has {cells.at(int(too_far.argmax()))}, more than {FARTHEST:g} spreads from the others",
-            "If it stands for a missing value, drop that row.",
+            "If it stands for a missing value, make it NaN.",
         )
     return column
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from .shapes import evidence_for_groups
 #: Clusters differ in no more directions than this: each holds a covariance matrix of that size.
 MOST_DIRECTIONS = 32
 _COUNTS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 26)
+# A component is imputed if a row's seen cells leave more than this share of its variance.
+_UNKNOWN_SHARE = 0.25
 _ROWS, _COVARIANCE_ROWS, _FOLDS = 1000, 20_000, 4
 
 
@@ -32,13 +35,36 @@ class Components:
         )
 
     def project(self, X: Floats) -> Floats:
-        """The z of each row, with NaN in the coordinates that depend on a gap."""
-        gaps = np.isnan(X)
-        return np.where(gaps @ (self.directions != 0), np.nan, np.where(gaps, 0, X) @ self.directions)
+        """The z of each row. With gaps it is the mean given the seen cells, or NaN where they say little."""
+        z, variances = X @ self.directions, np.vecdot(self.directions.T, self.directions.T @ self.covariance)
+        for i, gaps, mean, root in self.given_the_seen(X):
+            left = np.square(root.T @ self.directions[gaps]).sum(axis=0)
+            z[i] = np.where(left > _UNKNOWN_SHARE * variances, np.nan, mean @ self.directions)
+        return z
+
+    def given_the_seen(self, X: Floats) -> Iterator[tuple[int, np.ndarray, Floats, Floats]]:
+        """For each row with gaps: its number, its gaps, its mean, and a root of the gaps' covariance."""
+        rows = np.flatnonzero(np.isnan(X).any(axis=1))
+        precision = np.linalg.inv(self.covariance) if len(rows) else self.covariance
+        for i in rows.tolist():
+            gaps, mean = np.flatnonzero(np.isnan(X[i])), np.nan_to_num(X[i])
+            root = np.linalg.inv(np.linalg.cholesky(precision[gaps][:, gaps])).T
+            mean[gaps] = -root @ (root.T @ (precision[gaps] @ mean))
+            yield i, gaps, mean, root
 
     def log_shared(self, X: Floats) -> Floats:
-        """log p(x | z) for each row."""
-        return self.seen_through(np.arange(X.shape[1]), X)[3]
+        """log p(x | z) for each row: of its seen cells, given the part of z that `project` knows."""
+        own, X, z = self.directions.T @ self.covariance @ self.directions, X.copy(), self.project(X)
+        correction, inverse = np.zeros(len(X)), np.linalg.inv(own)
+        for i, _, mean, root in self.given_the_seen(X):
+            X[i] = mean
+            # The gaps' density, at its peak, leaves; that of the unknown z, given the rest of z, returns.
+            block = inverse[np.isnan(z[i])][:, np.isnan(z[i])] / (2 * np.pi)
+            pull = (inverse @ (X[i] @ self.directions))[np.isnan(z[i])]
+            squares = pull @ np.linalg.solve(2 * np.pi * block, pull)
+            correction[i] = np.log(root.diagonal() * np.sqrt(2 * np.pi)).sum()
+            correction[i] += (np.linalg.slogdet(block)[1] - squares) / 2
+        return self.seen_through(np.arange(X.shape[1]), X)[3] + correction
 
     def seen_through(self, columns: np.ndarray, X: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """What some columns show of z: rows u, with u | z ~ N(Mz, noise); M; the noise; and log p(x | u).

@@ -14,7 +14,7 @@ from .columns import Column, category, measurement, treat
 from .components import choose_components
 from .indicators import merge_indicators
 from .measurements import centre_and_scale, is_tame, linear_dependences
-from .refusals import refuse_gaps, refuse_misread_file
+from .refusals import refuse_misread_file
 from .rounding import find_copies, rounding_widths
 from .schema import Schema
 from .shapes import choose_warp, warped
@@ -50,8 +50,6 @@ class Table:
 def read_as_given(X: Any) -> Table:
     """A table of numbers, checked and otherwise unchanged."""
     cells, named, index = split_columns(X)
-    for each in cells:
-        refuse_gaps(each)
     columns = tuple(Column.as_given(each.name) for each in cells)
     data = np.column_stack([column.encode(each) for column, each in zip(columns, cells, strict=True)])
     return Table(Schema(columns, named, index), data)
@@ -79,9 +77,6 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
     refuse_misread_file(cells)
     requests, by_name = _requests(columns or {}, cells), {each.name: each for each in cells}
     treated, merged = _treat_all(by_name, requests)
-    for column in treated:
-        if column.kind != "ignored":
-            refuse_gaps(by_name[column.name])
     schema = Schema(tuple(treated), named, index, merged=tuple(merged), fuses=True)
     if len(schema.measurements) > MAX_MEASUREMENTS:
         raise ValueError(

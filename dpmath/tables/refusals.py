@@ -113,16 +113,6 @@ def _refuse_title(columns: list[Cells]) -> None:
         )
 
 
-def refuse_gaps(cells: Cells) -> None:
-    """Refuse missing values."""
-    if count := int(cells.missing.sum()):
-        others = f" and {count - 1} more" if count > 1 else ""
-        raise cells.error(
-            f"has a missing value (NaN or blank) in {cells.row(int(cells.missing.argmax()))}{others}",
-            f"Drop such rows (frame.dropna()), fill them in, or {_leave_out(cells)}.",
-        )
-
-
 def refuse_infinities(cells: Cells) -> None:
     if cells.values.dtype.kind == "f" and (infinite := np.isinf(cells.values)).any():
         raise cells.error(
@@ -243,7 +233,4 @@ def _text_remedy(text: str) -> str:
         return "Say what the comma means: pandas.read_csv(..., decimal=',') or (..., thousands=',')."
     if re.search(r"\d", text) and not text.startswith("#"):
         return "Remove units and other marks, then convert the column with pandas.to_numeric."
-    return (
-        f"Correct or drop that row. If it marks a gap, read the file with na_values=[{text[:40]!r}] "
-        "and then use dropna()."
-    )
+    return f"Correct or drop that row. If it marks a gap, read the file with na_values=[{text[:40]!r}]."

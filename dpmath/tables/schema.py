@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import refusals
 from .cells import Cells, split_columns
 from .columns import Column
 from .components import Components
@@ -177,8 +176,6 @@ class Schema:
     def _encode(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> NDArray[np.float64]:
         sources = [[name] if name in layout else self._by_name[name].indicators for name in wanted]
         cells = self._match(X, [name for names in sources for name in names], layout)
-        for each in cells.values():
-            refusals.refuse_gaps(each)
         return np.column_stack([self.encode_cells(cells, name) for name in wanted])
 
     def _match(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> dict[str, Cells]:

@@ -1,14 +1,18 @@
 import io
+import warnings
+from itertools import pairwise
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from numpy.testing import assert_allclose
 
 import dpmath as dp
 from dpmath.plots import style
+from dpmath.posterior import ConvergenceWarning
 from tests.models.own import GammaExponential
 from tests.posterior.examples import LINE, animals, blurred, from_labels
 
@@ -131,3 +135,42 @@ def test_other_priors_are_drawn_beside_the_cluster_count():
         "discount",
         "log score",
     ]
+
+
+def quick(table):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return dp.sample_posterior(table, draws=30, chains=2, rng=0, progress=False)
+
+
+def test_columns_that_repeat_each_other_are_not_drawn_together():
+    rng, groups = np.random.default_rng(0), np.arange(200) % 4
+    size, colour = 9 * groups + rng.normal(size=200), 4 * (groups % 2) + rng.normal(size=200)
+    X = np.column_stack([size, size + rng.normal(size=200) / 9, colour])
+    base = dp.NormalWishart(mu0=np.zeros(3), beta=0.1, nu=5, S=np.eye(3))
+    assert dp.plots.clusters(from_labels(groups, X, base), ax=plt.subplots()[1]).axes[0].get_ylabel() == "x2"
+
+
+def test_scores_keep_their_order():
+    rng = np.random.default_rng(0)
+    post = quick(rng.binomial(4, np.where(np.arange(200) % 2, 0.2, 0.8)[:, None], (200, 4)) + 1)
+    assert {line.get_text()[2:] for line in dp.plots.clusters(post).axes[0].get_yticklabels()} == {": 1 to 5"}
+    assert [float(x.get_text()) for x in dp.plots.density(post, 0).axes[0].get_xticklabels()] == [
+        1,
+        2,
+        3,
+        4,
+        5,
+    ]
+
+
+def test_long_numbers_japanese_names_and_gaps():
+    X = 150_000 + 12_000 * dp.datasets.five_gaussians(150, 4)[0]
+    X[::10, 0] = np.nan
+    post = quick(pd.DataFrame(X, columns=["年収", "貯蓄", "ローン", "支出"]))
+    for figure in (dp.plots.clusters(post), dp.plots.density(post)):
+        with warnings.catch_warnings(action="error"):  # A missing glyph warns.
+            figure.savefig(io.BytesIO())
+        for ax in figure.axes:
+            boxes = [label.get_window_extent() for label in ax.get_xticklabels() if label.get_visible()]
+            assert not any(a.overlaps(b) for a, b in pairwise(boxes))
+        assert figure.axes[0].get_title("right") == "15 with gaps"

@@ -55,7 +55,7 @@ def test_the_summary_and_the_frame_agree_with_the_users_own_table():
 def test_names_stay_text_in_a_notebook():
     html = animals(mass="<script>$x$")[1].summary()._repr_html_()
     assert "<script>" not in html
-    assert html.count("&lt;script&gt;") == 2
+    assert html.count("&lt;script&gt;") == 4
 
 
 def test_codes_under_the_users_own_base_are_summarised_as_categories():

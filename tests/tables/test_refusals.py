@@ -25,12 +25,8 @@ def frame_with(values):
 @pytest.mark.parametrize(
     "values, cause, row, remedy",
     [
-        (with_cell(NUMBERS, np.nan), "missing", "r7", "dropna"),
-        (with_cell(["a", "b"] * 20, None), "missing", "r7", "dropna"),
-        (with_cell(["a", "b"] * 20, " "), "missing", "r7", "dropna"),
-        (pd.array(with_cell([1, 2] * 20, None), dtype="Int64"), "missing", "r7", "dropna"),
         (with_cell(NUMBERS, -np.inf), "infinite", "r7", "drop that row"),
-        (with_cell(NUMBERS, 1.7e308), "1.7e.308", "r7", "drop that row"),
+        (with_cell(NUMBERS, 1.7e308), "1.7e.308", "r7", "make it NaN"),
         (DAYS, "dates", "r0", "days since"),
         (DAYS.tz_localize("UTC"), "dates", "r0", "days since"),
         (DAYS - DAYS[0], "dates or times", "r0", "days since"),
@@ -67,11 +63,24 @@ def test_errors_name_the_column_the_row_and_the_remedy(values, cause, row, remed
     assert read_table(frame, {"odd": "ignore"}).schema.names == ("fine",)
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        with_cell(NUMBERS, np.nan),
+        with_cell(["a", "b"] * 20, None),
+        with_cell(["a", "b"] * 20, " "),
+        pd.array(with_cell([1, 2] * 20, None), dtype="Int64"),
+    ],
+)
+def test_a_gap_is_no_reason_to_refuse(values):
+    assert np.argwhere(np.isnan(read_table(frame_with(values)).data)).tolist() == [[7, 1]]
+
+
 def test_an_array_is_pointed_at_by_position():
     X = np.ma.masked_array(np.ones((5, 3)))
-    X[3, 2] = np.ma.masked
+    X[3, 2] = np.inf
     for read in (read_table, read_as_given):
-        with pytest.raises(ValueError, match=r"Column 'x2' has a missing value .* in row 3\."):
+        with pytest.raises(ValueError, match=r"Column 'x2' .*infinite.* in row 3"):
             read(X)
 
 

@@ -47,7 +47,6 @@ def test_an_unseen_category_takes_the_spare_code():
     [
         (FRAME.drop(columns="mass"), r"lack the columns \['mass'\]"),
         (np.ones((2, 3)), "3 columns, but need 5"),
-        (FRAME.assign(mass=np.nan), "Column 'mass' has a missing value"),
         (FRAME.assign(dose="0.1"), "Column 'dose' holds numbers that were read as text"),
     ],
 )

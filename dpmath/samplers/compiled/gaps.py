@@ -22,7 +22,7 @@ class Skippable(Factor):
     # Its `Ellipsoid`, if it has gaps to impute:
     origin: Floats
     axes: Floats
-    standardise: Callable[[Factor, Floats, int, Floats, float, Floats], float]
+    standardise: Callable[[Factor, Floats, int, Blocks, int, Blocks], float]
 
 
 def _log_predictive(factor: Skippable, state: Floats, size: int, block: Blocks, members: int) -> Lanes:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...jit import WIDTH
 from ...jit.lanes import floats
-from ...jit.structs import Ints
+from ...jit.structs import Blocks, Ints
 from ...models.protocol import Floats
 from .clusters import NEW, UNSEATED, Clusters, Move, change, clear, log_predictive, rebuild, set_in_use
 from .gaps import Gapped, Skippable
@@ -37,6 +37,7 @@ class Imputation(Move):
     n_gaps: int
     vectors: Floats  # for two clusters: what `condition` works on
     stride: int
+    block: Blocks  # what is to be standardised, and then the result
 
     @classmethod
     def all_for(cls, model: Gapped) -> list[Self]:
@@ -47,6 +48,7 @@ class Imputation(Move):
                 d, items = len(part.cells), np.flatnonzero(counts)
                 stride = (counts.max() + 1) * (d + counts.max()) + 1
                 space = {"gaps": np.zeros(d), "vectors": np.zeros(2 * stride), "stride": stride}
+                space["block"] = np.zeros((2 * d, WIDTH))
                 data = {"model": model, "part": part, "items": items, "n_cells": model.cells.shape[1]}
                 moves.append(cls(step=impute, quota=len(items), **data, **space))
         return moves
@@ -101,15 +103,21 @@ def _log_weight(move: Imputation, clusters: Clusters, slot: int, item: int, vect
     """The log of prior weight × density of the seen values, over the chance of proposing this cluster."""
     model, part, d, m = move.model, move.part, move.part.inner.dim, move.n_gaps
     state, length = clusters.state[slot * model.state_length + part.offset :], d + m
-    power = 0.0
-    for i in range(m + 1):
-        vector = vectors[i * length :]
-        x = part.axes[move.gaps[i] * d :] if i < m else model.rows[item * model.dim + part.column + 1 :]
-        power = part.standardise(part.inner, state[1:], int(state[0]), x, i == m, vector)
-        for j in range(m):
-            vector[d + j] = (
-                model.cells[item * move.n_cells + part.cells[0] + move.gaps[j]] if i == m else i == j
-            )
+    power, block, z = 0.0, floats(move.block), floats(move.block[d:])
+    for first in range(0, m + 1, WIDTH):
+        last = first + WIDTH if first + WIDTH <= m else m + 1
+        for i in range(first, last):
+            x = part.axes[move.gaps[i] * d :] if i < m else model.rows[item * model.dim + part.column + 1 :]
+            for k in range(d):
+                block[k * WIDTH + i - first] = x[k]
+        points = 1 << (m - first) if last > m else 0
+        power = part.standardise(part.inner, state[1:], int(state[0]), move.block, points, move.block[d:])
+        for i in range(first, last):
+            vector, cells = vectors[i * length :], model.cells[item * move.n_cells + part.cells[0] :]
+            for k in range(d):
+                vector[k] = z[k * WIDTH + i - first]
+            for j in range(m):
+                vector[d + j] = cells[move.gaps[j]] if i == m else i == j
     vectors[(m + 1) * length] = power
     whole = log_predictive(clusters, slot, model.blocks[item // WIDTH * model.dim :], 0)[item % WIDTH]
     size = clusters.size[slot]
@@ -130,7 +138,7 @@ def condition(vectors: Floats, d: int, m: int, power: float) -> float:
         norm = math.sqrt(_dot(step, step, d))
         log_volume += math.log(norm)
         for k in range(length):
-            step[k] /= norm
+            step[k] *= 1 / norm
         for later in range(i + 1, m + 1):
             other = vectors[later * length :]
             share = _dot(step, other, d)
@@ -166,9 +174,12 @@ def _draw(move: Imputation, clusters: Clusters, item: int, vectors: Floats) -> N
     cells, first = model.cells[item * move.n_cells + move.part.cells[0] :], move.part.column + 1
     for j in range(m):
         cells[move.gaps[j]] = mode[d + j]
+    row = model.rows[item * model.dim + first :]
     for k in range(d):
-        value = 0.0
-        for j in range(d):
-            value += (cells[j] - move.part.origin[j]) * move.part.axes[j * d + k]
-        model.rows[item * model.dim + first + k] = value
-        floats(model.blocks)[(item // WIDTH * model.dim + first + k) * WIDTH + item % WIDTH] = value
+        row[k] = 0.0
+    for j in range(d):
+        deviation, axis = cells[j] - move.part.origin[j], move.part.axes[j * d :]
+        for k in range(d):
+            row[k] += deviation * axis[k]
+    for k in range(d):
+        floats(model.blocks)[(item // WIDTH * model.dim + first + k) * WIDTH + item % WIDTH] = row[k]

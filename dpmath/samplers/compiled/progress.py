@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
+from itertools import count
 from typing import Any, Self
 
 from tqdm import tqdm
@@ -64,9 +65,12 @@ class Progress:
             with tqdm(
                 desc=name, total=total, initial=self.done, unit=" sweeps", bar_format=form, leave=False
             ) as bar:
-                while not self._ended.wait(REFRESH_SECONDS) and self._stage is stage:
-                    bar.n = self.done
-                    bar.refresh()
+                for tick in count(1):
+                    if self._ended.wait(REFRESH_SECONDS) or self._stage is not stage:
+                        break
+                    if bar.n != self.done or tick % round(1 / REFRESH_SECONDS) == 0:
+                        bar.n = self.done
+                        bar.refresh()
             wait = 0
 
 
