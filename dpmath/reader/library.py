@@ -9,7 +9,7 @@ from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
 from dpmath.proof.tactics.sums import counts, power_series, ranges, recurrences, telescoping
 from dpmath.proof.terms.expectations import is_labelled
-from dpmath.theory import results, rising
+from dpmath.theory import expansions, results, rising, series
 
 _KNOWN_TO_TACTICS = ("finite_sums", "series", "poisson", "binomial", "multinomial", "matrices")
 
@@ -31,6 +31,7 @@ def search() -> Search:
         telescoping.by_its_definition,
         recurrences.by_a_recurrence,
         ranges.term_by_term,
+        ranges.by_plain_sums,
         counts.by_the_multinomial_theorem,
         shifts.cancel_shifted,
         gradients.differentiate,
@@ -50,4 +51,9 @@ def _facts() -> list[Fact]:
     useful = [each for each in equations if each.equations[0].lhs.op in heads and each.required != "checked"]
     useful = [each for each in useful if not is_labelled(each.equations[0].lhs)]  # the tactics know these
     useful = [each for each in useful if not each.module.endswith(_KNOWN_TO_TACTICS)]
-    return [replace(rising.next_row.at(), suggest=suggestions.binomial_row), *(each.at() for each in useful)]
+    useful += [series.gamma_half]
+    return [
+        replace(rising.next_row.at(), suggest=suggestions.binomial_row),
+        expansions.stirling1_row.at(alpha=1),
+        *(each.at() for each in useful),
+    ]

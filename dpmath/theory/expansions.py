@@ -123,3 +123,63 @@ def stirling2_explicit(proof: Proof) -> None:
         why="The formula holds for $n$, and $k/k! = 1/(k-1)!$.",
     )
     some.qed(why=r"Term by term, $\binom{k}{j} - \binom{k-1}{j} = \frac{j}{k}\binom{k}{j}$.")
+
+
+@result(
+    "stirling1.row",
+    Sum(k, 0, n, stirling1(n, k) * alpha**k),
+    AF(alpha, n),
+    title="A row of the first kind, summed",
+)
+def stirling1_row(proof: Proof) -> None:
+    r"""At $\alpha = 1$ this counts all $n!$ permutations by their number of cycles."""
+    proof.qed(by=rising_stirling, why="Multiply out the rising factorial.")
+
+
+@result("stirling1.none", stirling1(n + 1, 0), 0, title="No round table")
+def stirling1_none(proof: Proof) -> None:
+    """Guests need at least one table."""
+    first, later = proof.induction(n)
+    first.qed(by=[stirling1, before1], why="Apply the recurrence.")
+    later.step(
+        (n + 1) * stirling1(n + 1, 0) + stirling1(n + 1, -1), by=stirling1, why="Apply the recurrence."
+    )
+    later.qed(by=[later.hypothesis, before1], why="Both numbers are 0.")
+
+
+@result("stirling1.one", stirling1(n + 1, 1), factorial(n), title="One round table")
+def stirling1_one(proof: Proof) -> None:
+    """Seat the first guest anywhere, and the others in any order after them."""
+    first, later = proof.induction(n)
+    first.qed(by=[stirling1, stirling1], why="One guest sits in one way.")
+    later.step((n + 1) * stirling1(n + 1, 1) + stirling1(n + 1, 0), by=stirling1, why="Apply the recurrence.")
+    later.qed(by=[later.hypothesis, stirling1_none], why="The first number is known, and the second is 0.")
+
+
+@result("stirling1.two", stirling1(n + 1, 2), factorial(n) * Sum(j, 1, n, 1 / j), title="Two round tables")
+def stirling1_two(proof: Proof) -> None:
+    """A harmonic number appears, as it does in the mean number of clusters."""
+    first, later = proof.induction(n)
+    first.qed(by=beyond1, why="One guest cannot fill two tables.")
+    later.step((n + 1) * stirling1(n + 1, 2) + stirling1(n + 1, 1), by=stirling1, why="Apply the recurrence.")
+    later.qed(by=[later.hypothesis, stirling1_one], why="Both numbers are known.")
+
+
+@result("stirling2.diagonal", stirling2(n, n), 1, title="As many blocks as items")
+def stirling2_diagonal(proof: Proof) -> None:
+    """Every item is alone."""
+    first, later = proof.induction(n)
+    first.qed(by=stirling2, why="The empty partition has no blocks.")
+    later.step((n + 1) * stirling2(n, n + 1) + stirling2(n, n), by=stirling2, why="Apply the recurrence.")
+    later.qed(by=[beyond2, later.hypothesis], why="The first number lies beyond its row.")
+
+
+@result("stirling2.pair", stirling2(n + 1, n), n * (n + 1) / 2, title="One block fewer than items")
+def stirling2_pair(proof: Proof) -> None:
+    """Choose the two items that share a block."""
+    first, later = proof.induction(n)
+    first.qed(by=[stirling2, before2], why="One item needs a block.")
+    later.step(
+        (n + 1) * stirling2(n + 1, n + 1) + stirling2(n + 1, n), by=stirling2, why="Apply the recurrence."
+    )
+    later.qed(by=[stirling2_diagonal, later.hypothesis], why="Both numbers are known.")

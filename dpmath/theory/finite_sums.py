@@ -72,6 +72,18 @@ def power_sum(proof: Proof) -> None:
     more.qed(by=more.hypothesis, why="The formula holds for $j$.")
 
 
+h = integer("h", at_least=0)
+
+
+@result("power.multiple", x ** (n + h * j), x**n * (x**j) ** h, title="A whole power of a whole power")
+def power_multiple(proof: Proof) -> None:
+    """The base may be negative or 0."""
+    none, more = proof.induction(h)
+    none.qed(why="Both sides are $x^n$.")
+    more.step(proof.start * x**j, by=power_sum.at(n=n + h * j), why="Take out one factor $x^j$.")
+    more.qed(by=more.hypothesis, why="The formula holds for $h$.")
+
+
 @result("falling.short", falling(n, j), 0, given=[n < j], title="A falling factorial that passes 0")
 def falling_short(proof: Proof) -> None:
     """There is no way to line up $j$ of fewer than $j$ things."""

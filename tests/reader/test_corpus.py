@@ -15,13 +15,7 @@ def test_a_false_identity_is_refuted(identity):
     assert verdict.counterexample.lhs != verdict.counterexample.rhs
 
 
-BEYOND_THE_RULES = {
-    "Legendre's duplication", "Bell's recurrence",
-    "the first kind sums to n!",
-    "one pair", "the count's law sums to 1", "one cluster",
-    "the mean number of tables",
-    "two round tables", "its moment generating function",
-}  # fmt: skip
+BEYOND_THE_RULES = {"Legendre's duplication", "one cluster"}
 
 
 @pytest.mark.parametrize("identity", [each for each in CORPUS if each.true], ids=lambda each: each.name)

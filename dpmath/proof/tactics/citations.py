@@ -23,7 +23,7 @@ from dpmath.proof.kernel.rules import (
     Unfold,
 )
 from dpmath.proof.kernel.theorems import Theorem
-from dpmath.proof.tactics.matching import guess, may_match
+from dpmath.proof.tactics.matching import guess, may_match, written_out
 from dpmath.proof.terms import REAL, Binder, Symbol, Term, TermLike, as_term
 from dpmath.proof.terms.constructors import function_sort
 from dpmath.proof.terms.definitions import Definition
@@ -94,7 +94,9 @@ class Fact:
             yield from [self.values] if term == self.target else []
         elif self.suggest and isinstance(term, Binder) and term.op == pattern.op:
             yield self.at(**self.suggest(ctx, term)).values
-        elif may_match(pattern, term):
+        elif may_match(pattern, term) or may_match(
+            pattern := written_out(pattern), term := written_out(term)
+        ):
             unknowns = self._unknowns
             stated = {symbol: substitute(self.values.get(symbol, symbol), scope) for symbol in unknowns}
             guessed = {s: v for s, v in guess(pattern, term, unknowns).items() if s not in self.values}

@@ -47,9 +47,10 @@ def _near_a_radius(line: Term) -> Iterator[Term]:
             ]
             yield from (1 + base * sign for base in bases for sign in (1, -1) if base.free <= line.free)
         elif part.op in ("div", "pow", "log"):
-            value = part.args[part.op == "div"]
-            if value.op == "add" and value.free <= line.free and any(e.op == "mul" for e in value.walk()):
-                yield value
+            sums = (each for each in part.args[part.op == "div"].walk() if each.op == "add")
+            yield from (
+                each for each in sums if each.free <= line.free and any(e.op == "mul" for e in each.walk())
+            )
 
 
 def _blocks_round(ctx: Context, term: Term) -> list[Term]:
@@ -87,4 +88,4 @@ def _sign_matters(term: Term, place: int, outside: bool) -> bool:
 
 
 def _is_multiplied_out(term: Term) -> bool:
-    return isinstance(term, Apply) or term.op in ("pow", "transpose", "abs")
+    return isinstance(term, Apply) or term.op in ("pow", "exp", "transpose", "abs")

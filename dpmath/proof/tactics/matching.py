@@ -1,16 +1,57 @@
 """Guessing the instance of a fact that fits a term. A guess is never trusted: the rule checks it."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from dpmath.proof.terms import Apply, Binder, Number, Symbol, Term, add
 from dpmath.proof.terms.constructors import EVERYWHERE
-from dpmath.proof.terms.definitions import dimensions
+from dpmath.proof.terms.definitions import Abbreviation, dimensions, unfolded
 from dpmath.proof.terms.substitution import body_at
 
 
 def may_match(pattern: Term, subject: Term) -> bool:
     """Whether two terms are enough alike to be worth comparing."""
     return _family(pattern) == _family(subject)
+
+
+@lru_cache(maxsize=1 << 12)
+def written_out(term: Term) -> Term:
+    """The sum over partitions that a name such as mean_count(n, α) stands for. Any other term, as it is."""
+    if isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        body = written_out(unfolded(term.definition, term.args))
+        return body if isinstance(body, Binder) and body.domain.op == "partitions" else term
+    return term
+
+
+def may_occur_in(pattern: Term, term: Term) -> bool:
+    """Whether some part of a term may match. It spares the search most of its blind tries."""
+    families = _families(term)
+    alike = _family(pattern) in families or _family(written_out(pattern)) in families
+    return alike and _marks(pattern) <= _marks(term)
+
+
+@lru_cache(maxsize=1 << 12)
+def _families(term: Term) -> frozenset[object]:
+    return frozenset(_family(each) for part in term.walk() for each in (part, written_out(part)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _marks(term: Term) -> frozenset[object]:
+    """The operators and recursions in a term that algebra does not bring in."""
+    if isinstance(term, Apply) and isinstance(term.definition, Abbreviation):
+        own = _marks(term.definition.body)
+    elif isinstance(term, Apply) or term.op in (
+        "blocks",
+        "size",
+        "label",
+        "partitions",
+        "counts",
+        "integral",
+    ):
+        own = frozenset([term.label or term.op])
+    else:
+        own = frozenset()
+    return own.union(*map(_marks, term.args))
 
 
 def _family(term: Term) -> object:

@@ -10,9 +10,11 @@ from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.kernel.rewriting import rewritings
 from dpmath.proof.tactics.citations import Citation, Fact, as_citations, reverse, rules_of, single_out, swap
 from dpmath.proof.tactics.desk import Desk
+from dpmath.proof.tactics.matching import may_occur_in
 from dpmath.proof.tactics.proofs import Step, backwards
 from dpmath.proof.terms import INTEGER, Apply, Binder, Term
 from dpmath.proof.terms.definitions import Abbreviation
+from dpmath.proof.terms.expectations import unlabelled
 
 MOST_VERSIONS, MOST_MOVES, MOST_PAIRS = 14, 3, 50
 
@@ -43,7 +45,8 @@ def _moves(term: Term, facts: Sequence[Fact]) -> list[Citation]:
         side for test in tests for side in test.args if side.sort == INTEGER and side.free <= term.free
     ]
     singles = [single_out(index) for index in dict.fromkeys(indices)]
-    return [*facts, *as_citations(list(hiding)), *singles, swap, reverse]
+    fitting = [fact for fact in facts if may_occur_in(unlabelled(fact.premise.claim.lhs), term)]
+    return [*fitting, *as_citations(list(hiding)), *singles, swap, reverse]
 
 
 def _hides_something(call: Apply) -> bool:

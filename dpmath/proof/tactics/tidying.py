@@ -17,7 +17,9 @@ from dpmath.proof.terms.substitution import rebuild
 def tidy(ctx: Context, term: Term) -> Term:
     """A short way to write a term, which algebra shows to be equal to it."""
     with suppress(Unproved, TypeError):
-        if equal(ctx, term, shorter := _shortest(ctx, term), splits=1):
+        if equal(ctx, term, shorter := _shortest(ctx, term), splits=1) and (
+            _has_a_form(ctx, shorter) or not _has_a_form(ctx, term)
+        ):
             return shorter
     return term
 
@@ -37,6 +39,14 @@ def in_own_symbols(term: Term, claim: Claim) -> Term:
         return Term(part.op, args, part.sort, part.label) if args else part
 
     return restored(term)
+
+
+def _has_a_form(ctx: Context, term: Term) -> bool:
+    """Multiplying out a divisor such as (1 − exp(−a))² can hide that it is not zero."""
+    with suppress(Unproved):
+        ctx.normal(term)
+        return True
+    return False
 
 
 def rebound(binder: Binder, var: Symbol, body: Term) -> Binder:

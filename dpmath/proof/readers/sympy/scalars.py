@@ -205,6 +205,7 @@ _CONSTANTS = {
     sympy.E: build.exp(1),
     sympy.GoldenRatio: (1 + build.sqrt(5)) / 2,
     **{constant: build.special(name) for name, constant in meanings.CONSTANTS.items()},
+    sympy.EulerGamma: -build.digamma(1),  # so that the rules can relate it to harmonic numbers
 }
 _RATIONALS = [type(sympy.Rational(each)) for each in ("0", "1", "-1", "2", "1/2", "1/3")]
 

@@ -20,6 +20,7 @@ from dpmath.proof.tactics.writing import product, readable, scaled, signed_sum
 from dpmath.proof.terms import INTEGER, ONE, Apply, Binder, Number, Symbol, Term
 from dpmath.proof.terms.constructors import Eq, Lambda, Product, Sum, cases, exp, factorial
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
+from dpmath.proof.terms.functions import falling
 from dpmath.proof.terms.substitution import body_at
 
 
@@ -42,13 +43,15 @@ def by_the_multinomial_theorem(desk: Desk, total: Term) -> list[Step] | None:
     if (lifted := _sums_outside(desk, total, counts, weight.ratio, terms)) is not None:
         return lifted
     parts, facts, values = [], [], {"r": cells, "n": draws}
-    for coefficient, factor, id, more in _members(desk.within(inner), counts, weight.ratio):
+    for coefficient, factor, id, more in _members(desk.within(inner), counts, weight.ratio, body):
         part = rebound(total, counts, product([factor, terms]))
         parts.append(scaled(written(ctx, coefficient), part))
         named = {"g" if factor == ONE else "p": shares, **values, **more}
         facts.append(replace(desk.fact(id, **named), target=part))
     line = signed_sum(parts)
-    answer = desk.tidy(rewritten(ctx, line, facts))
+    answer = rewritten(ctx, line, facts)
+    ones = {part: ONE for part in answer.walk() if is_run(part, "sum") and ctx.holds(Eq(part, 1))}
+    answer = desk.tidy(replaced(answer, ones.get))
     weights = ", with weights" if any(fact.name != "axiom.multinomial" for fact in facts) else ""
     return [
         step(line, "Collect the powers, and sum term by term." if len(parts) > 1 else "Collect the powers."),
@@ -125,8 +128,16 @@ def _sums_outside(desk: Desk, total: Binder, counts: Symbol, weight: Ratio, term
     ]
 
 
-def _members(desk: Desk, counts: Symbol, weight: Ratio) -> Iterator[tuple[Ratio, Term, str, dict[str, Term]]]:
+def _members(
+    desk: Desk, counts: Symbol, weight: Ratio, body: Term
+) -> Iterator[tuple[Ratio, Term, str, dict[str, Term]]]:
     """The weight as constants times factors whose sums are known, with the result for each."""
+    for part in body.walk():  # a falling factorial whose length is a symbol
+        if part.label is falling and part.args[0].args[:1] == (counts,) and part.args[1].free:
+            rest = weight * desk.ctx.scalar(part).ratio ** -1
+            if counts not in rest.term.free | part.args[1].free:
+                yield rest, part, "counts.factorial_moments", {"j": part.args[0].args[1], "h": part.args[1]}
+                return
     while weight:
         groups = weight.top.collect(lambda atom: counts in atom.term.free)
         monomial = max(groups, key=lambda each: (sum(times for _, times in each), each))

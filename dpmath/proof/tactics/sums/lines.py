@@ -15,7 +15,7 @@ from dpmath.proof.kernel.normal.sums import MOST_TERMS_WRITTEN_OUT
 from dpmath.proof.kernel.rewriting import rewritings
 from dpmath.proof.tactics.citations import Citation, rules_of
 from dpmath.proof.tactics.tidying import rebound
-from dpmath.proof.tactics.writing import readable
+from dpmath.proof.tactics.writing import product, readable
 from dpmath.proof.terms import ONE, Binder, Symbol, Term, TermLike
 from dpmath.proof.terms.constructors import index_range
 from dpmath.proof.terms.substitution import rebuild
@@ -53,6 +53,8 @@ def plainly(ctx: Context, term: Term) -> Term:
     def visit(part: Term) -> Term | None:
         if part.op == "factorial" and not part.free and ctx.scalar(part).number == 1:
             return ONE
+        if part.op == "mul" and part.sort.is_scalar:
+            return product(replaced(arg, visit) for arg in part.args)
         if part.op == "pow" and plain_polynomial(part.args[1]) in (Scalar(), SCALAR_ONE):
             return replaced(part.args[0], visit) if ctx.scalar(part.args[1]) else ONE
         if part.op == "add" and (form := plain_polynomial(part)) is not None:

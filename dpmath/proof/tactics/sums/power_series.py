@@ -29,7 +29,16 @@ from dpmath.proof.tactics.sums.hypergeometric import (
     quotient,
     whole,
 )
-from dpmath.proof.tactics.sums.lines import is_run, is_short, like, moved, replaced, rewritten, written
+from dpmath.proof.tactics.sums.lines import (
+    is_run,
+    is_short,
+    like,
+    moved,
+    plainly,
+    replaced,
+    rewritten,
+    written,
+)
 from dpmath.proof.tactics.writing import product, readable, scaled, signed_sum
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, ZERO, Apply, Binder, Number, Symbol, Term
 from dpmath.proof.terms.constructors import index_range
@@ -155,7 +164,7 @@ def _steps(
     if cited:
         steps.append(step(like(total, var, first, last, body), "Separate the powers.", cited))
     weighted = [
-        (written(ctx, weight), _plainly(total, var, _sum_of(fact)), fact)
+        (written(ctx, weight), _shown(inner, total, var, _sum_of(fact)), fact)
         for weight, fact in _combination(inner, var, body, known, order)
     ]
     if not weighted:
@@ -170,12 +179,13 @@ def _steps(
     line = signed_sum([*(scaled(weight, each) for weight, each, _ in weighted), *(-each for each in missing)])
     facts = [replace(fact, target=each) for _, each, fact in weighted]
     desk = desk.noting(line)
-    answer = desk.tidy(rewritten(desk.ctx, line, facts))
+    answer = desk.tidy(plainly(desk.ctx, rewritten(desk.ctx, line, facts)))
     plain = [fact.name for fact in facts] == [known.member(ZERO).name]
     why = (
         "Add the missing terms, and take them away again." if missing
-        else "Take out what is constant." if len(weighted) == 1
-        else "Split the polynomial factor, and sum term by term."
+        else "Write the polynomial factor in simple parts, and sum term by term." if len(weighted) > 1
+        else "Start the sum earlier: the new terms are 0." if first != begin
+        else "Bring it to a known form."
     )  # fmt: skip
     if line != (steps[-1].term if steps else total):
         steps.append(step(line, why, moves))
@@ -210,7 +220,7 @@ def _sum_of(fact: Fact) -> Binder:
     return total
 
 
-def _plainly(total: Binder, var: Symbol, known: Binder) -> Binder:
+def _shown(ctx: Context, total: Binder, var: Symbol, known: Binder) -> Binder:
     """A known sum with the reader's index, with k(k − 1) for a falling factorial and without powers of 1."""
 
     def visit(part: Term) -> Term | None:
@@ -221,7 +231,7 @@ def _plainly(total: Binder, var: Symbol, known: Binder) -> Binder:
         return ONE if part.op == "pow" and part.args[0] == ONE else None
 
     lo, hi = known.domain.args
-    return like(total, var, lo, hi, replaced(body_at(known, var), visit))
+    return like(total, var, lo, hi, plainly(ctx, replaced(body_at(known, var), visit)))
 
 
 def _powers_apart(desk: Desk, ctx: Context, var: Symbol, name: Symbol, body: Term) -> tuple[Term, list[Fact]]:
@@ -242,10 +252,7 @@ def _powers_apart(desk: Desk, ctx: Context, var: Symbol, name: Symbol, body: Ter
                 and ctx.scalar(part)
                 != ctx.scalar(apart := base ** written(ctx, constant) * (base**var) ** times)
             ):
-                cited.extend(
-                    desk.fact("power.sum", x=base, n=constant.term + left * name, j=name)
-                    for left in reversed(range(0 if constant.atoms else 1, times))
-                )
+                cited.append(desk.fact("power.multiple", x=base, n=constant.term, h=times, j=name))
                 return desk.within(ctx).tidy(apart)
         return part
 

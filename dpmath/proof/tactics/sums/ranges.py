@@ -109,6 +109,18 @@ def term_by_term(desk: Desk, total: Term) -> list[Step] | None:
     return [step(line, "Sum term by term.", linearity if endless else ()), *rest]
 
 
+def by_plain_sums(desk: Desk, total: Term) -> list[Step] | None:
+    """A sum of vectors, or one that skips an index, in terms of plain sums of numbers."""
+    if not (isinstance(total, Binder) and total.op == "sum" and total.domain.op == "range"):
+        return None
+    is_plain = total.sort.is_scalar and len(total.domain.args) == 2
+    if is_plain or has_integrals(total) or holds_data(total.body, total.var):
+        return None
+    line = readable(desk.ctx, total)
+    rest = [] if line.op == "sum" else desk.work_out(line)
+    return [step(line, "Write it with whole sums of numbers."), *rest] if rest else None
+
+
 def _has_bare_index(term: Term, var: Symbol) -> bool:
     picks = term.op in ("call", "entry", "size", "label")
     return term == var or (not picks and any(_has_bare_index(arg, var) for arg in term.args))

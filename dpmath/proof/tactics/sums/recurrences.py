@@ -26,7 +26,7 @@ from dpmath.proof.tactics.sums.hypergeometric import (
     quotient,
     whole,
 )
-from dpmath.proof.tactics.sums.lines import is_run, like, replaced, rewritten, written
+from dpmath.proof.tactics.sums.lines import is_run, like, plainly, replaced, rewritten, written
 from dpmath.proof.tactics.sums.telescoping import telescope, total_of
 from dpmath.proof.tactics.tidying import rebound
 from dpmath.proof.tactics.writing import product, readable, scaled, signed_sum
@@ -130,7 +130,7 @@ def _solution(desk: Desk, total: Term, recurrence: Recurrence) -> Term:
             top, bottom = ([_rising(later, each, row, first) for each in side] for side in (above, below))
             answer = value.term * lead.term ** (row - first) * product(top) / product(bottom)
             if any(part.label in (AF, falling) for part in answer.walk()):
-                return desk.tidy(answer)
+                return desk.tidy(plainly(ctx, answer))
             return readable(ctx, later.written_form(answer))
     raise Unproved()
 
@@ -141,11 +141,13 @@ def _rising(ctx: Context, offset: Ratio, row: Symbol, first: int) -> Term:
         half = factorial(2 * (row + beyond)) / (4**row * factorial(row + beyond))  # ∝ Γ(row + offset)
         return half / half.subs({row: first})
     if ctx.holds(offset.term + first > 0):
+        if offset.is_whole:
+            return factorial(row + offset.term - 1) / factorial(first + offset.term - 1)
         return Gamma(row + offset.term) / Gamma(first + offset.term)
     sign = Number(-1) ** (row - first)
     if ctx.holds(row + offset.term < 1):
         return sign * Gamma(1 - first - offset.term) / Gamma(1 - row - offset.term)
-    if offset.top.lead < 0:
+    if offset and offset.top.lead < 0:
         return sign * falling(written(ctx, -offset.term - first), written(ctx, row - first))
     return AF(written(ctx, offset.term + first), written(ctx, row - first))
 

@@ -37,10 +37,14 @@ def telescope(desk: Desk, run: Binder, var: Symbol, last: Term, ends: Term) -> t
     """The differences, or the quotients, of `ends` from the run's first index to `last`, and their rule."""
     lo = run.domain.args[0]
     later = moved(desk.ctx, ends, var, var + 1)
-    chain = like(run, var, lo, last, add(later, -ends) if run.op == "sum" else later / ends)
+    chain = like(run, var, lo, last, _difference(later, ends) if run.op == "sum" else later / ends)
     family = Lambda(chain.var, ends.subs({var: chain.var}))
     fact = desk.fact(f"{run.op}.telescoping", f=family, l=lo, n=written(desk.ctx, last - lo + 1))
     return chain, replace(fact, target=chain)
+
+
+def _difference(later: Term, earlier: Term) -> Term:
+    return add(earlier.args[0], later) if earlier.op == "neg" else add(later, -earlier)
 
 
 def _the_ends(desk: Desk, chain: Binder, fact: Fact, *apart: Term) -> Step:
