@@ -1,6 +1,6 @@
 """Effective draws of the cluster count per CPU second, beside those of R's BNPmix.
 
-    python -m benchmarks.sampler [NAME ...]
+    python -m benchmarks.sampler [--pitman-yor] [NAME ...]
 
 With names, only the data sets whose names contain one are run. docs/sampler.md explains the method.
 """
@@ -16,14 +16,14 @@ from typing import NamedTuple
 
 import arviz
 import numpy as np
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score
 
 import dpmath as dp
 from benchmarks.clustering_sets import mixture
 from benchmarks.timing import Row, report
 
-BETA, PSI, ALPHA = 0.1, 0.25, 1.0
+BETA, PSI, ALPHA, DISCOUNT = 0.1, 0.25, 1.0, 0.25
 SEEDS = (1, 2, 3)
 METHODS = ("ICS", "MAR", "SLI")
 # A method is left out of a large data set if its sweeps take this many times as long as those of ICS.
@@ -31,8 +31,8 @@ TOO_SLOW = 10
 # A method counts as mixing if its mean cluster count is this near to ours, which is tested to be exact.
 AGREEMENT = 0.15
 
-# Each data set, with the length of its runs. The sampler was tuned on the first four only.
-DATA_SETS = {
+# Each data set, with the length of its runs.
+TUNED_ON = {
     "galaxies, 82 × 1": (dp.datasets.galaxies, 25_000),
     "Old Faithful, 272 × 2": (dp.datasets.old_faithful, 15_000),
     "five Gaussians, 500 × 2": (lambda: dp.datasets.five_gaussians(500)[0], 10_000),
@@ -43,6 +43,17 @@ DATA_SETS = {
     "heavy tails, 800 × 3": (lambda: mixture([200] * 4, 3, 6.0, seed=102, tails=5)[0], 5_000),
     "unequal sizes, 2,000 × 2": (lambda: mixture([1200, 500, 200, 70, 30], 2, 5.0, seed=103)[0], 5_000),
 }
+# These played no part in choosing any move or constant.
+SET_ASIDE = {
+    "wine's first three, 178 × 3": (lambda: load_wine().data[:, :3], 10_000),
+    "tumours' radius and texture, 569 × 2": (lambda: load_breast_cancer().data[:, :2], 5_000),
+    "four overlapping, 600 × 2": (lambda: mixture([250, 200, 100, 50], 2, 2.5, seed=201)[0], 5_000),
+    "one large and three small, 1,500 × 3": (
+        lambda: mixture([1300, 120, 60, 20], 3, 6.0, seed=202)[0],
+        5_000,
+    ),
+}
+DATA_SETS = TUNED_ON | SET_ASIDE
 
 
 class Run(NamedTuple):
@@ -59,19 +70,33 @@ def standardised(X):
     return (X - X.mean(axis=0)) / X.std(axis=0), base
 
 
-def run_ours(X, base, length, seed, **options):
+def run_ours(X, base, length, seed, discount=0, **options):
     from dpmath.samplers.compiled import sample_chains
 
     lengths = {"warmup": length // 5, "draws": length - length // 5}
+    prior = dp.PitmanYor(ALPHA, discount) if discount else dp.ChineseRestaurant(ALPHA)
     start = time.process_time()
-    post = sample_chains(X, base, ALPHA, **lengths, chains=1, n_jobs=1, rng=seed, progress=False, **options)
+    post = sample_chains(
+        X, base, prior=prior, **lengths, chains=1, n_jobs=1, rng=seed, progress=False, **options
+    )
     return Run(time.process_time() - start, post.n_clusters[0], post.labels[0, -1])
 
 
-def run_bnpmix(X, base, length, seed, method):
+def run_bnpmix(X, base, length, seed, method, discount=0):
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(data := Path(folder, "data.csv"), X, delimiter=",")
-        arguments = [data, method, length // 5, length - length // 5, seed, BETA, base.nu, PSI, ALPHA]
+        arguments = [
+            data,
+            method,
+            length // 5,
+            length - length // 5,
+            seed,
+            BETA,
+            base.nu,
+            PSI,
+            ALPHA,
+            discount,
+        ]
         command = ["Rscript", Path(__file__).with_name("sampler_bnpmix.R"), *arguments]
         output = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True).stdout
     seconds, counts, labels = (np.array(line.split(), float) for line in output.splitlines())
@@ -101,28 +126,33 @@ def describe(runs, items):
     return f"{rate(runs):,.1f} ESS/s, {nanoseconds:,.0f} ns an item, {mean_count(runs):.2f} clusters"
 
 
-def affordable_methods(X, base):
-    if len(X) < 1000:
+def affordable_methods(X, base, discount=0):
+    if len(X) < 1000 and not discount:
         return METHODS
-    pilots = {method: run_bnpmix(X, base, 10 + 10**5 // len(X), 0, method).seconds for method in METHODS}
+    pilots = {
+        method: run_bnpmix(X, base, 10 + 10**5 // len(X), 0, method, discount).seconds for method in METHODS
+    }
     return [method for method in METHODS if pilots[method] < TOO_SLOW * pilots["ICS"]]
 
 
-def bnpmix_runs(X, base, length):
+def bnpmix_runs(X, base, length, discount):
     """Every method has the first seed. Those within a factor of three of the best have the others too."""
-    runs = {method: [run_bnpmix(X, base, length, SEEDS[0], method)] for method in affordable_methods(X, base)}
+    runs = {
+        method: [run_bnpmix(X, base, length, SEEDS[0], method, discount)]
+        for method in affordable_methods(X, base, discount)
+    }
     best = max(map(rate, runs.values()))
     for method, own in runs.items():
         if rate(own) > best / 3:
-            own += [run_bnpmix(X, base, length, seed, method) for seed in SEEDS[1:]]
+            own += [run_bnpmix(X, base, length, seed, method, discount) for seed in SEEDS[1:]]
     return runs
 
 
-def compare(name, with_bnpmix):
+def compare(name, with_bnpmix, discount):
     load, length = DATA_SETS[name]
     X, base = standardised(load())
-    ours = [run_ours(X, base, length, seed) for seed in SEEDS]
-    theirs = bnpmix_runs(X, base, length) if with_bnpmix else {}
+    ours = [run_ours(X, base, length, seed, discount) for seed in SEEDS]
+    theirs = bnpmix_runs(X, base, length, discount) if with_bnpmix else {}
     print(f"{name}, {length:,} sweeps")
     for method, runs in {"dpmath": ours, **theirs}.items():
         print(f"    {method:7}{len(runs)} seeds: {describe(runs, length * len(X))}", flush=True)
@@ -133,7 +163,7 @@ def compare(name, with_bnpmix):
         return Row(name, rate(ours), "ESS/s", peer="BNPmix does not mix" if theirs else "")
     best = max(mixing, key=lambda method: rate(theirs[method]))
     peer = f"{rate(ours):,.0f} against {rate(theirs[best]):,.1f} ESS/s ({best})"
-    return Row(name, rate(ours) / rate(theirs[best]), "×", at_least=8, peer=peer)
+    return Row(name, rate(ours) / rate(theirs[best]), "×", at_least=None if discount else 25, peer=peer)
 
 
 def among_noise(with_bnpmix, length=500):
@@ -151,15 +181,26 @@ def among_noise(with_bnpmix, length=500):
         yield Row(f"10,000 × 10, from {init}: worst adjusted Rand index", worst, "", at_least=0.95, peer=peer)
 
 
-def main(wanted):
+def main(arguments):
+    wanted = [word for word in arguments if word != "--pitman-yor"]
+    discount = DISCOUNT if wanted != arguments else 0
     version = bnpmix_version()
     print(f"Against BNPmix {version}." if version else "R has no BNPmix here, so dpmath is timed alone.")
     run_ours(*standardised([0, 1]), 10, 0)  # Compiling is timed by benchmarks.sampler_limits.
     names = [name for name in DATA_SETS if not wanted or any(word in name for word in wanted)]
-    rows = [compare(name, bool(version)) for name in names]
-    if ratios := [row.measured for row in rows if row.unit == "×"]:
-        rows.append(Row("Geometric mean", statistics.geometric_mean(ratios), "×", at_least=20))
-    if not wanted:
+    rows = [compare(name, bool(version), discount) for name in names]
+    ratios = {row.measure: row.measured for row in rows if row.unit == "×"}
+    for title, group in {"of the sets set aside": SET_ASIDE, "of all": DATA_SETS}.items():
+        if own := [ratios[name] for name in group if name in ratios]:
+            rows.append(
+                Row(
+                    f"Geometric mean {title}",
+                    statistics.geometric_mean(own),
+                    "×",
+                    at_least=25 if discount else 60,
+                )
+            )
+    if not arguments:
         rows += among_noise(bool(version))
     return report("Effective draws of the cluster count per CPU second", rows)
 

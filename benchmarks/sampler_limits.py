@@ -66,12 +66,17 @@ def main():
         # A new installation has neither machine code nor bytecode, and a later process has both.
         empty = {"NUMBA_CACHE_DIR": cache, "PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         first, later = (in_new_process(FIT.format(n=500), **empty)[0] for _ in range(2))
+        with tempfile.TemporaryDirectory() as machine_code:
+            after_pip = in_new_process(FIT.format(n=500), **empty | {"NUMBA_CACHE_DIR": machine_code})[0]
+        crowded = in_new_process(FIT.format(n=500).replace("rng=0", "alpha=1e6, rng=0"), **empty)[0]
         seconds, gigabytes = in_new_process(FIT.format(n=10**6), **empty)
     run_ours(*standardised([0, 1]), 10, 0)
     small, large = nanoseconds_an_item(10**4, range(10)), nanoseconds_an_item(10**6, range(1))
     rows = [
-        Row("Import, first fit and summary, with nothing compiled", first, at_most=20),
+        Row("Import, first fit and summary, with nothing compiled", first, at_most=4.5),
+        Row("The same with bytecode, as pip leaves it", after_pip, at_most=4.5),
         Row("The same in a later process", later, at_most=2),
+        Row("The same with α = 1e6", crowded),
         Row("An item's visit at 10,000 × 2", small, "ns"),
         Row("An item's visit at 1,000,000 × 2", large, "ns", at_most=1.5 * small),
         Row("Default fit and summary at 1,000,000 × 2", seconds),

@@ -129,6 +129,12 @@ def floats(builder: Any, address: Any) -> Any:
     return address
 
 
+@_primitive(LANES(Pointer(float64)))
+def lanes_at(builder: Any, address: Any) -> Any:
+    """`lanes_at(pointer)`: the next `WIDTH` floats."""
+    return builder.load(entry(builder, address, WORD(0), _FLOATS), align=8, typ=_FLOATS)
+
+
 @_primitive(LANES(Pointer(float64), LANES), of=operator.getitem)
 def _look_up(builder: Any, address: Any, positions: Any) -> Any:
     indices, found = builder.fptosi(positions, ir.VectorType(_INDEX, WIDTH)), _constant(0.0)

@@ -5,10 +5,12 @@ first needed, and a move's machine code serves every family and every prior.
 """
 
 import ctypes
+import gc
 import hashlib
 import inspect
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -17,13 +19,12 @@ from typing import Annotated, Any, Self, get_args, get_origin, get_type_hints
 import numba
 import numpy as np
 from numba import types
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
 from numba.extending import (
     infer_getattr,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
-    register_jitable,
     register_model,
 )
 from numpy.typing import NDArray
@@ -37,12 +38,13 @@ Labels = Annotated[Any, "int32"]
 Blocks = Annotated[Any, "rows of lanes"]
 _ARRAYS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Labels: types.int32, Blocks: LANES}
 _VALUES = {int: types.int64, float: types.float64, Lanes: LANES, type(None): types.none, None: types.none}
-OPTIONS: dict[str, Any] = {"error_model": "numpy"}
-HELPER_OPTIONS = OPTIONS | {"forceinline": True, "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "no_rewrites": True}
+HELPER_OPTIONS = OPTIONS | {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 # Numba's cache notices changes only to a function's own file, so the name that it files under carries this.
 _FOLDERS = [Path(__file__).parents[1] / name for name in ("jit", "models", "samplers")]
 _SOURCES = hashlib.sha256(b"".join(p.read_bytes() for f in _FOLDERS for p in sorted(f.rglob("*.py"))))
+_COMPILING = threading.RLock()
 
 
 class Struct:
@@ -70,8 +72,9 @@ class Struct:
             self._words.view(hint)[place] = value
             return
         if hint in _ARRAYS:
-            dtype: Any = float if hint is Blocks else _ARRAYS[hint].name
-            value = memory = np.require(value, dtype, ["C", "W"])
+            value = memory = (
+                _aligned(value) if hint is Blocks else np.require(value, _ARRAYS[hint].name, ["C", "W"])
+            )
         elif get_origin(hint) is list:
             memory = np.array([struct.address for struct in value], np.int64)
         else:
@@ -95,6 +98,16 @@ class Struct:
         """Run the compiled function in a field, on this object and the others. It releases the GIL."""
         addresses = [ctypes.c_int64(struct.address) for struct in (self, *others)]
         return ctypes.CFUNCTYPE(ctypes.c_int64)(self._held[name][1].address)(*addresses)
+
+
+def _aligned(values: Floats) -> Floats:
+    """The values from the start of a cache line, so that no row of lanes straddles one more than it must."""
+    if values.flags.carray and values.ctypes.data % 64 == 0:
+        return values
+    room = np.empty(values.size + 7)
+    aligned = room[-room.ctypes.data % 64 // 8 :][: values.size].reshape(values.shape)
+    aligned[...] = values
+    return aligned
 
 
 @cache
@@ -159,17 +172,57 @@ def register_helpers(function: Callable) -> None:
     for other in filter(inspect.isfunction, [*named.globals.values(), *named.nonlocals.values()]):
         own = named.nonlocals or other.__module__.partition(".")[0] == package
         if own and other not in CALLABLE:
-            CALLABLE.add(register_jitable(**HELPER_OPTIONS)(other))
+            CALLABLE.add(other)
+            _register(other)
             register_helpers(other)
 
 
-@cache
+def _register(function: Callable) -> None:
+    """As `register_jitable`, which would compile it again for each kind of caller and of integer."""
+    dispatcher = numba.njit(**HELPER_OPTIONS)(function)
+
+    class Template(AbstractTemplate):
+        key = function
+
+        def generic(self, arguments: tuple, keywords: dict) -> Any:
+            plain = [
+                types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+                for kind in arguments
+            ]
+            _, arguments = dispatcher.fold_argument_types(plain, keywords)
+            dispatcher.compile(arguments)
+            return dispatcher.overloads[arguments].signature
+
+        def get_impl_key(self, signature: Any) -> Any:
+            return dispatcher.get_overload(signature)
+
+    infer_global(function, types.Function(Template))
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Compiling makes so many objects that looking for garbage among them takes a tenth of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def compiled(function: Callable, signature: Any) -> Any:
     """Compile a function. Ours are kept on the disk, unless nothing can be written there."""
+    with _COMPILING:  # Chains start in threads, and all want the same functions.
+        return _compiled(function, signature)
+
+
+@cache
+def _compiled(function: Callable, signature: Any) -> Any:
     register_helpers(function)
     if function.__module__.startswith("dpmath.") and not function.__closure__:
         stamped = FunctionType(function.__code__, function.__globals__)
         stamped.__qualname__ = f"{function.__qualname__}_{_SOURCES.hexdigest()[:12]}"
-        with suppress(RuntimeError, OSError):
+        with suppress(RuntimeError, OSError), _no_collection():
             return numba.cfunc(signature, cache=True, **OPTIONS)(stamped)
     return numba.cfunc(signature, **OPTIONS)(function)

@@ -191,7 +191,9 @@ class AdditiveFamily(Family, ABC):
         parameters = np.column_stack([getattr(self, name) for name in names])
         states = np.pad(parameters, [(0, 0), (1 + 2 * len(statistics), 0)])
         pairs = zip(statistics.T, states, strict=True)
-        return [Kernels(columns, state, 0, _log_predictive, _update, formula) for columns, state in pairs]
+        return [
+            Kernels(columns, state, 0, _log_predictive, _update, formula=formula) for columns, state in pairs
+        ]
 
 
 def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:

@@ -34,6 +34,7 @@ class Kernels(NamedTuple):
     log_constant: Any  # the part of the log predictive that depends on the size alone, for sizes 0 to n
     log_predictive: Callable[..., Any]
     update: Callable[..., float]
+    table: Any = None  # any floats that the kernels read as `factor.table`
     formula: Any = None  # for `factor.formula`, as `dpmath.jit.formulas` takes it
 
 

@@ -263,7 +263,12 @@ class NormalWishart(Family):
         d = self.dim
         empty = np.r_[self.beta, self.nu, np.zeros(1 + d), np.ones(d), np.zeros(d * (d + 3) // 2)]
         log_constant = self._log_constants(np.arange(len(X) + 1)) + triangular.log_determinant(self._S_factor)
-        return [Kernels((X - self.mu0) @ self._S_factor, empty, log_constant, _log_predictive, _update)]
+        reciprocals = 1 / (self.beta + np.arange(-1, len(X) + 2).clip(0))  # of β_c, from size −1
+        return [
+            Kernels(
+                (X - self.mu0) @ self._S_factor, empty, log_constant, _log_predictive, _update, reciprocals
+            )
+        ]
 
 
 # With s = 1 for an item x that joins, s = −1 for a member that leaves, and δ = x − μ_c, the matrix S_q⁻¹
@@ -271,7 +276,17 @@ class NormalWishart(Family):
 
 
 def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:
-    d, beta, nu, distance = factor.dim, state[0] + size, state[1] + size, where(0, 0.0, 0.0)
+    # The branches say the same. They let the compiler write out the loops, which would cost most of the time.
+    d, reciprocal = factor.dim, factor.table[size + 1 :]
+    if d == 1:
+        return _student(d, state, size, reciprocal, block, members)
+    if d == 2:
+        return _student(d, state, size, reciprocal, block, members)
+    return _student(d, state, size, reciprocal, block, members)
+
+
+def _student(d: int, state: Floats, size: int, reciprocal: Floats, block: Lanes, members: int) -> Lanes:
+    beta, nu, distance = state[0] + size, state[1] + size, where(0, 0.0, 0.0)
     mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
     for i in range(d):
         z = block[i] - mean[i]
@@ -279,7 +294,7 @@ def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members
             z += lower[j] * (block[j] - mean[j])
         lower = lower[i:]
         distance += weight[i] * z * z
-    c = where(members, -beta / (state[0] + (size - 1)), beta / (beta + 1))
+    c = where(members, -beta * reciprocal[-1], beta * reciprocal[1])
     power = where(members, (nu - 1) / 2, -(nu + 1) / 2)
     return power * math.log(max(1.0 + c * distance, 1e-300)) - state[2] / 2
 
@@ -296,8 +311,17 @@ def _standardise(factor: Any, state: Floats, size: int, block: Lanes, points: in
 
 
 def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:
+    d, reciprocal = factor.dim, factor.table[size + 1 :]
+    if d == 1:
+        return _bierman(d, state, size, reciprocal, x, sign)
+    if d == 2:
+        return _bierman(d, state, size, reciprocal, x, sign)
+    return _bierman(d, state, size, reciprocal, x, sign)
+
+
+def _bierman(d: int, state: Floats, size: int, reciprocal: Floats, x: Floats, sign: int) -> float:
     """Bierman's update of the factors, which needs no square root."""
-    d, step = factor.dim, sign / (state[0] + (size + sign))
+    step = sign * reciprocal[sign]
     mean, weight, lower = state[3:], state[3 + d :], state[3 + 4 * d :]
     delta, gain, c, growth = weight[d:], weight[2 * d :], step * (state[0] + size), 1.0
     for i in range(d):

@@ -305,8 +305,11 @@ def distances(draws: np.ndarray) -> np.ndarray:
     f = _f(np.arange(n + 1))
     shared = np.zeros((count, count))
     for t in range(count):
-        width = starts[t + 1] - starts[t]
-        cells = (clusters[: t + 1] * np.intp(width) + (clusters[t] - starts[t])).ravel()
+        # A row that sits alone adds f(1) = 0. Under a large α most do, and the table would have n² cells.
+        own = clusters[t] - starts[t]
+        several = np.bincount(own) > 1
+        rows, width = np.flatnonzero(several[own]), max(int(several.sum()), 1)
+        cells = (clusters[: t + 1, rows] * np.intp(width) + (several.cumsum() - 1)[own[rows]]).ravel()
         terms = f.take(np.bincount(cells, minlength=starts[t + 1] * width))
         shared[t, : t + 1] = shared[: t + 1, t] = np.add.reduceat(terms, starts[: t + 1] * width)
     own = shared.diagonal()

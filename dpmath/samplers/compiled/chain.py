@@ -10,6 +10,7 @@ from scipy.special import gammaln
 from ...models import PartitionPrior
 from ...models.protocol import Floats
 from ...posterior import label_dtype
+from .birth_death import BirthDeath
 from .clusters import Clusters, Move, has_room
 from .engine import TRACED, Engine, advance
 from .gaps import Gapped
@@ -21,6 +22,8 @@ from .split_merge import SplitMerge
 
 # One call of the compiled code does about this many multiplications, and keeps about this many labels.
 _WORK_A_CALL, _LABELS_A_CALL, _DRAWS_A_CALL = 10**8, 2**18, 2**12
+# A shorter warm-up than this is too short to learn from.
+_LEARNING = 40
 
 
 class Schedule(NamedTuple):
@@ -77,7 +80,17 @@ class Chain:
         self.prior, self.clusters = prior, Clusters.of(model, labels, prior, rng)
         self.moves = exact_moves(model, prior, schedule.moves)
         # Each phase is the iteration at which it ends, and its moves.
-        self.phases = [(until, list(self.moves.values())) for until in (0, schedule.draws)]
+        self.phases = [(0, list(self.moves.values()))]
+        self.tunes = schedule.warmup >= _LEARNING
+        if schedule.moves == "both" and schedule.draws and model.n > 1:
+            # It is made even for a short run, so that the first run compiles all that later ones need.
+            births = BirthDeath.of(model, self.moves["gibbs"].log_usual)
+            if self.tunes:
+                # Births need the items' usual weights, which the warm-up learns before its last quarter.
+                self.phases = [(-min(schedule.warmup // 4, 200), list(self.moves.values()))]
+                self.moves["birth-death"], self.moves["gibbs"].learning = births, 0.2
+                self.phases.append((0, list(self.moves.values())))
+        self.phases.append((schedule.draws, list(self.moves.values())))
         self.engine = Engine(
             advance=advance,
             iteration=-schedule.warmup,
@@ -110,13 +123,20 @@ class Chain:
                 fills = engine.fills[: engine.n_kept].copy()
                 stretches.append(Stretch(engine.trace[: engine.n_traced].copy(), labels, fills))
             if engine.iteration == until and not clusters.stale:
-                del self.phases[0]
-                for move in moves if self.phases else []:
-                    move.proposed = move.accepted = 0
+                self._end_phase()
             if time.monotonic() > deadline:
                 break
         engine.trace = engine.kept = engine.fills = np.empty(0)
         return self, stretches
+
+    def _end_phase(self) -> None:
+        until, moves = self.phases.pop(0)
+        if self.phases and (births := self.moves.get("birth-death")) and births in self.phases[0][1]:
+            births.log_usual, self.moves["gibbs"].learning = self.moves["gibbs"].log_usual.copy(), 0
+        for move in moves if self.phases else []:
+            if until == 0 and self.tunes:
+                move.tune(self.clusters.model.n)
+            move.proposed = move.accepted = 0
 
     def _advance(self) -> None:
         engine, clusters = self.engine, self.clusters

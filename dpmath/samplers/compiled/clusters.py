@@ -32,6 +32,7 @@ class Clusters(Struct):
     capacity: int
     slots: Ints  # NEW, then the slots in use, then the free ones
     stale: int  # whether some score is NaN
+    rebuild: Callable[[Self], None]
     # By slot:
     position: Ints  # in `slots`
     size: Ints
@@ -54,7 +55,7 @@ class Clusters(Struct):
         slots[seated] = used.cumsum()[labels[seated]]
         count, (log_alpha, discount) = int(used.sum()), prior.start()
         prior.check_start(count)
-        self = cls(model=model, rng=Random(rng), labels=slots, count=count, stale=True)
+        self = cls(model=model, rng=Random(rng), labels=slots, count=count, stale=True, rebuild=rebuild)
         self.log_alpha, self.discount = log_alpha, discount
         self.log_joining = np.append(-np.inf, np.log(np.arange(1, model.n + 1) - discount))
         self.slots, self.position, self.size = np.tile(np.arange(count + 1), (3, 1))
@@ -87,6 +88,9 @@ class Move(Struct):
     left: int
     proposed: int
     accepted: int
+
+    def tune(self, n: int) -> None:
+        """Choose, from how the warm-up went on n items, the settings that hold from then on."""
 
 
 def has_room(clusters: Clusters) -> bool:
@@ -142,7 +146,7 @@ def rebuild(clusters: Clusters) -> None:
         if is_stale[slot]:
             clear(clusters, slot)
     for item in range(clusters.model.n):
-        slot = int(clusters.labels[item])
+        slot = clusters.labels[item]
         if slot != UNSEATED and is_stale[slot]:
             change(clusters, slot, item, 1)
     clusters.stale = False

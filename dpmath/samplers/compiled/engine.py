@@ -9,7 +9,7 @@ from typing import Self
 
 from ...jit.structs import Ints, Labels, Struct
 from ...models.protocol import Floats
-from .clusters import Clusters, Move, has_room, rebuild
+from .clusters import Clusters, Move, has_room
 
 # Every cluster is computed afresh this often, so that rounding errors cannot add up.
 REBUILD_EVERY = 200
@@ -47,7 +47,7 @@ def advance(engine: Engine, clusters: Clusters) -> int:
     work = engine.work
     while work > 0 and has_room(clusters):
         if clusters.stale:
-            rebuild(clusters)
+            clusters.rebuild(clusters)
         if engine.iteration == engine.until:
             break
         if engine.turn < engine.n_moves:

@@ -11,7 +11,8 @@ from typing import Self
 import numpy as np
 
 from ...jit import WIDTH, where
-from ...jit.lanes import first_lane, floats, matching, repeat
+from ...jit.lanes import first_lane, floats, lanes_at, matching, repeat
+from ...jit.randomness import uniforms
 from ...jit.structs import Blocks, Ints
 from ...models.protocol import Floats
 from .clusters import NEW, UNSEATED, Clusters, Move, change, clear, has_room, log_predictive, set_in_use
@@ -23,13 +24,15 @@ _SAFE_RANGE = 1e100
 class Gibbs(Move):
     """`left` counts items. An item that changes its company counts as accepted."""
 
-    uniforms: Blocks
     changed: Ints  # the slots whose weights the last item changed
     frozen: int  # whether to weigh the items and move none
+    log_usual: Blocks  # each item's total weight, averaged over the last sweeps of the warm-up
+    learning: float  # the share of this sweep in that average
 
     @classmethod
     def of(cls, n: int) -> Self:
-        return cls(step=reseat, quota=n, uniforms=np.empty(WIDTH), changed=np.zeros(3))
+        log_usual = np.append(np.zeros(n), np.full(-n % WIDTH, np.inf))
+        return cls(step=reseat, quota=n, changed=np.zeros(3), log_usual=log_usual)
 
 
 def reseat(move: Gibbs, clusters: Clusters) -> int:
@@ -40,8 +43,7 @@ def reseat(move: Gibbs, clusters: Clusters) -> int:
     first = block * WIDTH
     end = first + WIDTH if first + WIDTH < model.n else model.n
     waiting = (1 << (end - first)) - (1 << (start - first))
-    for lane in range(WIDTH):
-        floats(move.uniforms)[lane] = clusters.rng.random()
+    chances = uniforms(clusters.rng, WIDTH)
     slots, n_slots, moved = clusters.slots, clusters.count + 1, 0
     unit, stay, alone = repeat(-math.inf), repeat(0.0), 0
     while True:
@@ -71,7 +73,11 @@ def reseat(move: Gibbs, clusters: Clusters) -> int:
         if moved and waiting & ~((total > 1 / _SAFE_RANGE) & (repeat(_SAFE_RANGE) > total)):
             end = first + first_lane(waiting)
             break
-        thresholds = move.uniforms[0] * total
+        if move.learning and not moved:
+            usual = move.log_usual[block]
+            learned = usual + move.learning * (unit + math.log(total) - usual)
+            move.log_usual[block] = where(waiting, learned, usual)
+        thresholds = lanes_at(chances) * total
         leaving = waiting & (leave > thresholds)
         if not leaving or move.frozen:
             break
@@ -101,13 +107,13 @@ def _destination(clusters: Clusters, lane: int, threshold: float) -> int:
 
 def _move(clusters: Clusters, item: int, target: int, changed: Ints) -> int:
     """Move an item. List the slots whose weights that changes, with NEW first, and return how many."""
-    source = int(clusters.labels[item])
+    source = clusters.labels[item]
     left = clusters.size[source] - 1 if source != UNSEATED else -1
     if target == NEW:
         target = clear(clusters, clusters.slots[clusters.count + 1])
         set_in_use(clusters, target, 1)
     # Opening weighs differently once the number of clusters changes, or who sits alone.
-    changed[0], listed = NEW, int((clusters.size[target] <= 1) | (left <= 1))
+    changed[0], listed = NEW, 1 if (clusters.size[target] <= 1) | (left <= 1) else 0
     clusters.labels[item] = changed[listed] = target
     change(clusters, target, item, 1)
     if left > 0:

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...jit import WIDTH, Lanes
 from ...jit.formulas import compiled_formula
-from ...jit.structs import Blocks, Struct
+from ...jit.lanes import floats
+from ...jit.structs import Blocks, Ints, Struct
 from ...models import BaseMeasure
 from ...models.family import provided
 from ...models.protocol import Floats
@@ -24,6 +25,7 @@ class Factor(Struct):
     offset: int  # the first of its entries in a cluster's state
     log_predictive: Callable[[Self, Floats, int, Blocks, int], Lanes]
     update: Callable[[Self, Floats, int, Floats, int], float]
+    table: Floats
     formula: Callable[[Floats, float, Floats], float]
 
     def _compiled(self, name: str, function: Any) -> Any:
@@ -49,7 +51,9 @@ class Model(Struct):
         parts, factors, column, offset = provided(base, "kernels")(X), [], 0, 0
         for part in parts:
             dim = part.columns.shape[1]
-            functions = {name: getattr(part, name) for name in part._fields[3:] if getattr(part, name)}
+            functions = {
+                name: getattr(part, name) for name in part._fields[3:] if getattr(part, name) is not None
+            }
             factors.append(Factor(column=column, dim=dim, offset=offset, **functions))
             column, offset = column + dim, offset + len(part.empty_state)
         rows = np.hstack([part.columns for part in parts])
@@ -76,3 +80,11 @@ def _laid_out(rows: Floats) -> dict[str, Any]:
     n, dim = rows.shape
     blocks = rows.take(np.arange(n + -n % WIDTH), axis=0, mode="clip").reshape(-1, WIDTH, dim)
     return {"n": n, "dim": dim, "rows": rows, "blocks": blocks.transpose(0, 2, 1)}
+
+
+def lay_out(model: Model, items: Ints, count: int, block: Blocks) -> None:
+    """Copy up to `WIDTH` items' rows into a block."""
+    dim = model.dim
+    for column in range(dim):
+        for lane in range(count):
+            floats(block)[column * WIDTH + lane] = model.rows[items[lane] * dim + column]

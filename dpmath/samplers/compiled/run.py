@@ -140,7 +140,8 @@ def sample_chains(
         n_clusters=n_clusters.astype(np.int64),
         parameters=prior.named(log_alpha, discount),
         acceptance={
-            name: sum(m.accepted for m in own) / sum(m.proposed for m in own) for name, own in moved.items()
+            name: sum(m.accepted for m in own) / max(sum(m.proposed for m in own), 1)
+            for name, own in moved.items()
         },
         log_score=log_score.copy(),
         labels=record.labels[:, : record.kept(made)],

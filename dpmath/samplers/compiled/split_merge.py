@@ -24,9 +24,9 @@ import numpy as np
 
 from ...jit import WIDTH, where
 from ...jit.lanes import floats
-from ...jit.structs import Blocks, Labels
+from ...jit.structs import Blocks, Ints, Labels
 from .clusters import Clusters, Move, change, clear, log_predictive, set_in_use
-from .model import Model
+from .model import Model, lay_out
 
 # The least margin of a proposal, for each column.
 MARGIN = 2.0
@@ -39,7 +39,7 @@ class SplitMerge(Move):
 
     margin: float
     order: Labels  # a permutation of the items, shuffled only as far as it is read
-    members: Labels  # the items taken so far, anchors first
+    members: Ints  # the items taken so far, anchors first
     sides: Labels  # for each of those, 0 or 1
     block: Blocks  # the items that are being allocated
     choices: Blocks  # the log probability of side 0 and of side 1, and the probability of side 1
@@ -55,6 +55,12 @@ class SplitMerge(Move):
         lists = {"order": order, "members": members, "sides": sides}
         return cls(step=split_or_merge, quota=quota, margin=MARGIN * model.dim, **lists, **space)
 
+    def tune(self, n: int) -> None:
+        """Propose more where more is accepted. The warm-up has made its long attempts, so make fewer."""
+        rate = self.accepted / (self.proposed + 100)
+        self.quota = min(1 + int(rate * n / 12), 8)
+        self.margin /= 2
+
 
 def split_or_merge(move: SplitMerge, clusters: Clusters) -> int:
     """Make one proposal."""
@@ -69,7 +75,7 @@ def split_or_merge(move: SplitMerge, clusters: Clusters) -> int:
     first, second, whole = spare[0], spare[1], spare[2]
     for side in range(2):
         members[side], sides[side] = _next_item(move, clusters, side), side
-    left, right = int(labels[members[0]]), int(labels[members[1]])
+    left, right = labels[members[0]], labels[members[1]]
     splitting = left == right
     total = size[left] + (0 if splitting else size[right])
     # The prior's ratio, less log q. The second anchor opens a cluster instead of joining the first.
@@ -80,8 +86,8 @@ def split_or_merge(move: SplitMerge, clusters: Clusters) -> int:
             half = second if sides[index] else first
             if index > 1:
                 known += clusters.log_joining[size[half]] - clusters.log_joining[index]
-            change(clusters, half, int(members[index]), 1)
-            change(clusters, whole, int(members[index]), 1)
+            change(clusters, half, members[index], 1)
+            change(clusters, whole, members[index], 1)
         ratio = (known + score[first] + score[second] - score[whole]) * (1 if splitting else -1)
         low, high = ratio if ratio < low else low, ratio if ratio > high else high
         if margin + low < threshold or taken == total:
@@ -126,9 +132,7 @@ def _next_item(move: SplitMerge, clusters: Clusters, seen: int) -> int:
 def _weigh_sides(move: SplitMerge, clusters: Clusters, guide: int, start: int, end: int) -> None:
     """Fill `move.choices` for the members from `start` to `end`."""
     rows, dim, members = clusters.model.rows, clusters.model.dim, move.members
-    for index in range(start, end):
-        for column in range(dim):
-            floats(move.block)[column * WIDTH + index - start] = rows[members[index] * dim + column]
+    lay_out(clusters.model, members[start:], end - start, move.block)
     if start < move.guided and guide < dim:
         first, second = rows[members[0] * dim + guide], rows[members[1] * dim + guide]
         towards_second = (move.block[guide] - (first + second) / 2) * (second - first)

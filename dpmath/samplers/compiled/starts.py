@@ -61,7 +61,7 @@ def _searching(
         # Two pieces of a large cluster can fit its noise well enough to resist merging for long.
         search.penalty = (d + 2) * min(n / 2000, 5)
         until = min(_SEARCH_ITERATIONS, schedule.warmup // 2) - schedule.warmup
-        chain.phases.insert(0, (until, [*chain.moves.values(), search]))
+        chain.phases.insert(0, (until, [*chain.phases[0][1], search]))
     return chain
 
 
@@ -91,8 +91,10 @@ def _best_search(model: Model, count: int, prior: PartitionPrior, rng: np.random
         return _settled(model, scattered(model.rows, seeds, rng), _FIRST_STAGE, prior, rng)
 
     rivals = [search(1), search(count)]
-    # If few of the seeds proved superfluous, there may have been too few.
-    while rivals[-1].clusters.count > 0.7 * count and 3 * count < min(model.n, prior.most_clusters):
+    # If few seeds proved superfluous, there may have been too few, unless the search tripled them.
+    while 0.7 * count < rivals[-1].clusters.count < 3 * count and 3 * count < min(
+        model.n, prior.most_clusters
+    ):
         count *= 3
         rivals.append(search(count))
     return max(rivals, key=_log_mass)

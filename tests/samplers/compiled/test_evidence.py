@@ -8,6 +8,7 @@ import pytest
 
 import dpmath as dp
 from dpmath.samplers.compiled import sample_chains
+from dpmath.samplers.compiled.birth_death import BirthDeath
 from dpmath.samplers.compiled.chain import Chain, Schedule
 from dpmath.samplers.compiled.model import Model
 from dpmath.samplers.state import in_order_of_appearance
@@ -113,11 +114,27 @@ def test_uninformative_data_give_the_prior_across_several_blocks(moves):
     assert_frequencies(events, evidence.FALSE_ALARM_RATE)
 
 
-def test_the_moves_agree_with_each_other_on_the_galaxies():
+@pytest.mark.parametrize("prior", ["restaurant", "pitman-yor", "any-components"])
+def test_births_and_deaths_alone_give_the_prior_across_several_groups_of_blocks(prior):
+    """Transition matrices see one block. Here there are seven, and usual weights that are far from true."""
+    n, prior, rng = 100, evidence.PRIORS[prior], np.random.default_rng(0)
+    model = Model.of(np.zeros((n, 1)), dp.Categorical.symmetric(levels=1))
+    move = BirthDeath.of(model, np.append(rng.normal(np.log(n), 0.5, n), np.full(12, np.inf)))
+    move.quota, before, after = 60, [], []
+    for _ in range(1500):
+        chain = Chain(model, prior.sample(n, rng), prior, Schedule(1, 0, 1, "gibbs"), rng)
+        before.append(chain.clusters.count)
+        chain.phases = [(1, [move])]
+        after.append(chain.run(math.inf)[0].clusters.count)
+    changes = np.subtract(after, before)
+    # From an exact draw, a reversible move is as likely to add clusters as to take them away.
+    assert_frequencies([Event("more", changes[changes != 0] > 0, 0.5)], evidence.FALSE_ALARM_RATE)
+
+
+@pytest.mark.parametrize("other", ["split-merge", "both"])
+def test_the_moves_agree_with_each_other_on_the_galaxies(other):
     """Too many items to enumerate, and enough for split-merge to allocate whole blocks and give up early."""
     X, base = dp.datasets.galaxies(), dp.NormalWishart(mu0=20, beta=0.1, nu=4, S=0.25)
-    first, second = (
-        sampler(moves)(X, base, 1, 150_000, rng=0).n_clusters[0] for moves in ("gibbs", "split-merge")
-    )
+    first, second = (sampler(moves)(X, base, 1, 150_000, rng=0).n_clusters[0] for moves in ("gibbs", other))
     coin = np.random.default_rng(0).random(len(first)) - 0.5
     assert_frequencies([Event("more clusters", first > second + coin, 0.5)], evidence.FALSE_ALARM_RATE)

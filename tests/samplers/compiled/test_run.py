@@ -176,6 +176,7 @@ print(sample_chains([0, 1], dp.Categorical([[1, 1]]), 1, draws=7, moves="gibbs")
 def test_each_move_reports_how_often_it_was_accepted():
     """Two items are apart with probability 0.2. The sweep draws afresh, and a proposal is Metropolis."""
     rows, base = [0, 0], dp.Categorical.symmetric(levels=1)
-    post = sample_chains(rows, base, 0.25, draws=20_000, rng=0)
+    post = sample_chains(rows, base, 0.25, draws=20_000, warmup=0, rng=0)
     assert post.acceptance == approx({"gibbs": 2 * 0.2 * 0.8, "split-merge": 2 * 0.2}, abs=0.01)
-    assert sample().acceptance["parameters"] == 1
+    rates = sample().acceptance
+    assert rates["parameters"] == 1 and 0 < rates["birth-death"] < 1

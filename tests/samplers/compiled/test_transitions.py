@@ -12,10 +12,12 @@ import numpy as np
 import pytest
 
 import dpmath as dp
-from dpmath.jit.structs import Labels, Struct
+from dpmath.jit import WIDTH
+from dpmath.jit.structs import Ints, Labels, Struct
 from dpmath.models.protocol import Floats
 from dpmath.samplers.compiled import probes
-from dpmath.samplers.compiled.clusters import Clusters, Move, rebuild
+from dpmath.samplers.compiled.birth_death import BirthDeath
+from dpmath.samplers.compiled.clusters import Clusters, Move
 from dpmath.samplers.compiled.gibbs import Gibbs
 from dpmath.samplers.compiled.split_merge import SplitMerge
 from dpmath.samplers.state import in_order_of_appearance
@@ -25,41 +27,35 @@ ALMOST_ONE = np.nextafter(1, 0)
 
 
 class Script(Struct):
-    """Stands in for the generator, whose first two fields it shares, and searches along one uniform."""
+    """Searches along one of the uniforms that the generator has in store."""
 
-    state: int
-    next_double: Callable[[Self], float]
     uniforms: Floats
-    used: int
     search: Callable[[Self, Clusters], int]
     move: Move
     start: Labels
-    choices: Labels  # The move's own record of what it chose.
+    order: Labels  # What the move notes of its own choices is kept in these two.
+    notes: Ints
     index: int
     low: float
     high: float
-
-
-def _next_uniform(script):
-    script.used += 1
-    return script.uniforms[script.used - 1]
 
 
 def _outcome(script, clusters):
     """Make the move from the start, and return a number that identifies every choice made on the way."""
     for slot in range(clusters.capacity):
         clusters.slots[slot], clusters.position[slot], clusters.score[slot] = slot, slot, math.nan
-    clusters.count = script.used = code = 0
+    clusters.count = clusters.rng.used = code = 0
     for item in range(4):
         clusters.labels[item] = script.start[item] + 1
         clusters.count = max(clusters.count, script.start[item] + 1)
-        script.choices[item], script.choices[4 + item] = item, 0
-    rebuild(clusters)
+        script.order[item], script.order[4 + item], script.notes[item], script.notes[4 + item] = item, 0, 0, 0
+    clusters.rebuild(clusters)
     script.move.left = script.move.quota
     script.move.step(script.move, clusters)
     for item in range(4):
-        code = ((code * 32 + clusters.labels[item]) * 8 + script.choices[item]) * 2 + script.choices[4 + item]
-    return code
+        code = ((code * 16 + clusters.labels[item]) * 4 + script.order[item]) * 2 + script.order[4 + item]
+        code = (code * 4 + script.notes[item]) * 16 + script.notes[4 + item]
+    return code * 32 + clusters.rng.used
 
 
 def _find_end_of_box(script, clusters):
@@ -81,10 +77,13 @@ def transition_matrix(X, base, prior, exact, move, order, fixed=None):
     """The move's matrix, among the partitions that the prior allows. `order` lists the uniforms that vary."""
     clusters = probes.built(X, np.zeros(4, int), base, prior)
     clusters.enlarge(prior)
-    clusters.rng = script = Script(next_double=_next_uniform, search=_find_end_of_box, move=move)
-    script.state, script.uniforms, script.choices = script.address, np.zeros(64), np.zeros(8)
+    clusters.rng.numbers[:] = 0
+    script = Script(search=_find_end_of_box, move=move, uniforms=clusters.rng.numbers)
+    script.order, script.notes = np.zeros(8), np.zeros(8)
     if isinstance(move, SplitMerge):
-        move.order, move.sides = script.choices[:4], script.choices[4:]
+        move.order, move.sides = script.order[:4], script.order[4:]
+    if isinstance(move, BirthDeath):
+        move.members, move.homes = script.notes[:4], script.notes[4:]
     for index, value in (fixed or {}).items():
         script.uniforms[index] = value
     row = {tuple(labels): i for i, labels in enumerate(exact.partitions)}
@@ -97,10 +96,15 @@ def transition_matrix(X, base, prior, exact, move, order, fixed=None):
             return
         low = 0.0
         while low < ALMOST_ONE:
-            script.uniforms[list(indices)], script.index, script.low = ALMOST_ONE, indices[0], low
+            script.uniforms[list(indices)] = [(fixed or {}).get(index, ALMOST_ONE) for index in indices]
+            script.index, script.low = indices[0], low
             script.call("search", clusters)
             high = script.high
-            explore(start, indices[1:], probability * (high - low))
+            # Numbers that the move never reached make no difference.
+            unread = indices[0] > 3 and clusters.rng.used <= indices[0]
+            explore(
+                start, [i for i in indices[1:] if not unread or i < indices[0]], probability * (high - low)
+            )
             low = high
 
     for start in np.flatnonzero(allowed):
@@ -150,3 +154,19 @@ def test_split_merge_is_in_detailed_balance(case, prior):
 )
 def test_so_it_is_with_any_margin_or_guide(case, margin, guide):
     check_split_merge(case, dp.ChineseRestaurant(0.8), margin, guide)
+
+
+@evidence.every_case
+@evidence.every_fixed_prior
+def test_birth_and_death_are_in_detailed_balance(case, prior):
+    """The usual weights are far from the true ones, so that proposals are dropped early too."""
+    X, base = evidence.CASES[case]
+    log_usual = np.append(base.log_predictive(X) + np.array([0.3, 2.5, 1, -0.4]), np.full(WIDTH - 4, np.inf))
+    move = BirthDeath.of(probes.built(X, np.zeros(4, int), base, prior).model, log_usual)
+    exact = dp.exact_posterior(X, base, prior=prior)
+    # The third number decides acceptance, so its boxes depend on the later ones. The fourth can call
+    # off a death, so it stays at 0 while the box of the cluster is found.
+    matrix, law = transition_matrix(X, base, prior, exact, move, (0, 1, *range(3, 12), 2), {3: 0})
+    flow = law[:, None] * matrix
+    np.testing.assert_allclose(flow, flow.T, rtol=0, atol=1e-12)
+    assert np.linalg.matrix_power(matrix, 6).min() > 0
