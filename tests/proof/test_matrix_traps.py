@@ -161,3 +161,10 @@ def test_a_posterior_is_recognised_in_its_covariance_form():
     joint = normal(v, A * mu, Sigma) * normal(mu, zeros(d), S)
     assert dp.check(joint, normal(mu, gain * v, S - gain * A * S), in_=mu)
     assert dp.check(joint, normal(mu, gain * v, S), in_=mu).status == "refuted"
+
+
+def test_a_proof_shows_the_inverse_being_multiplied_away():
+    verdict = dp.check((S.inv + Sigma.inv).inv, S * (S + Sigma).inv * Sigma)
+    assert "only the identity is left" in " ".join(str(verdict.proof).split())
+    verdict = dp.check((identity(d) + A.T * A).inv * A.T, A.T * (identity(d) + A * A.T).inv)
+    assert "cancels against its own matrix" in " ".join(str(verdict.proof).split())

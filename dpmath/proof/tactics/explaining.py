@@ -11,6 +11,7 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.judgement import with_hints
 from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.tactics.hints import hints_for
+from dpmath.proof.tactics.inverses import by_multiplying
 from dpmath.proof.tactics.proofs import Lemma, Proof, Step, backwards
 from dpmath.proof.tactics.tidying import tidy
 from dpmath.proof.tactics.writing import readable
@@ -31,7 +32,7 @@ def explained(proof: Proof) -> Proof:
 def _rewritten(proof: Proof, spell_out: bool) -> Proof:
     new = copy(proof)
     new.parts, new.steps = tuple(_rewritten(part, spell_out) for part in proof.parts), []
-    given = assuming(*proof.given)
+    given = assuming(*proof.given).assume(*(note.term for note in proof.notes))
     ctx = with_hints(given, hints_for(proof.lines, lambda: given))
     for step in proof.steps:
         if step.why or not spell_out or any(isinstance(each.cites, Lemma) for each in step.by):
@@ -68,6 +69,7 @@ def _algebra(ctx: Context, left: Term, step: Step) -> list[Step]:
     first, second = forth[-1].term if forth else left, back[-1].term if back else right
     between = [] if first == second else [Step(second, "By algebra.")]
     with suppress(Unproved, TypeError):
+        slopes = any(part.op == "derivative" for part in first.walk())
         size, common = first.weight + second.weight, readable(ctx, first)
         if (
             between
@@ -76,9 +78,11 @@ def _algebra(ctx: Context, left: Term, step: Step) -> list[Step]:
             and str(common) not in (str(first), str(second))
         ):
             between = [
-                Step(common, "Multiply out, and collect like terms."),
+                Step(common, f"{'Differentiate' if slopes else 'Multiply out'}, and collect like terms."),
                 Step(second, "The next line multiplies out to the same."),
             ]
+    with suppress(Unproved, TypeError):
+        between = between and (by_multiplying(ctx, first, second) or between)
     return [*forth, *between, *backwards(right, back), *last] or [Step(right, "The sides are the same.")]
 
 

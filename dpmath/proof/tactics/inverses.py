@@ -18,10 +18,9 @@ from dpmath.proof.tactics.proofs import Step, backwards
 from dpmath.proof.tactics.updates import is_invertible, updates
 from dpmath.proof.tactics.writing import product, readable
 from dpmath.proof.terms import Apply, Binder, Number, Term, shape
-from dpmath.proof.terms.constructors import Ne, block, block_rows, converges, det, entry
+from dpmath.proof.terms.constructors import Ne, block, block_rows, converges, det, entry, identity
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
 from dpmath.proof.terms.substitution import rebuild
-from dpmath.proof.typeset import latex
 
 MOST_REWRITES = 12
 
@@ -71,6 +70,32 @@ def notes(desk: Desk, lines: Sequence[Term]) -> list[Step]:
     return found
 
 
+def by_multiplying(ctx: Context, left: Term, right: Term) -> list[Step] | None:
+    """The steps between two matrices that look alike only once an inverse has been multiplied away."""
+    if not left.sort.shape or ctx.matrix(left) == ctx.matrix(right):
+        return None
+    for inverse, other in ((left, right), (right, left)):
+        if inverse.op == "inverse" and equal(ctx, inverse.args[0] * other, identity(shape(left)[0])):
+            return [step(right, "Multiply the matrix by its supposed inverse: only the identity is left.")]
+    for inverse in (each for each in _targets([left, right]) if each.op == "inverse"):
+        (matrix,) = inverse.args
+        if shape(matrix)[1] == shape(left)[0] and ctx.matrix(matrix * left) == ctx.matrix(matrix * right):
+            common = inverse * readable(ctx, matrix * left)
+            common = next((side for side in (left, right) if str(side) == str(common)), common)
+            forth, back = (_cleared(side, inverse, common) for side in (left, right))
+            return [*forth, *backwards(right, back)]
+    return None
+
+
+def _cleared(side: Term, inverse: Term, common: Term) -> list[Step]:
+    if side == common:
+        return []
+    return [
+        step(inverse * (inverse.args[0] * side), "Multiply by a matrix and by its inverse."),
+        step(common, "Multiply out the bracket. Each inverse in it cancels against its own matrix."),
+    ]
+
+
 def _next_rewriting(desk: Desk, lines: Sequence[Term], spent: set[object]) -> tuple[Term, Step] | None:
     targets = [each for each in _targets(lines) if _is_compound(desk.ctx, each.args[0])]
     forms = {each: desk.ctx.matrix(each.args[0]) for each in targets}
@@ -93,11 +118,10 @@ def _rewritings(desk: Desk, target: Term, others: Sequence[Term]) -> Iterator[St
         return
     for update in updates(ctx, matrix, others):
         A, U, D, V, core = update.A, update.U, update.D, update.V, update.core
-        why = f"with ${latex(matrix)}$ read as ${latex(A + product([U, D, V]))}$."
         if target.op == "det":
             line = product([*(det(each) for each in (A, D) if each.op != "identity"), det(core)])
             yield step(
-                line, f"The determinant lemma, {why}", _at(desk, "determinant.update", target, update.values)
+                line, "Apply the determinant lemma.", _at(desk, "determinant.update", target, update.values)
             )
         else:
             inverse = A.inv if _is_compound(ctx, A) else readable(ctx, A.inv)
@@ -105,7 +129,7 @@ def _rewritings(desk: Desk, target: Term, others: Sequence[Term]) -> Iterator[St
             taken = before * after / core if core.sort.is_scalar else product([before, core.inv, after])
             yield step(
                 inverse - taken,
-                f"Woodbury's identity, {why}",
+                "Apply Woodbury's identity.",
                 _at(desk, "inverse.woodbury", target, update.values),
             )
 
@@ -123,10 +147,12 @@ def _by_blocks(desk: Desk, target: Term, others: Sequence[Term]) -> Iterator[Ste
         ways = [(name, parts[0], parts[1]), (f"{name}_from_below", parts[2], parts[3])]
         ways = [way for way in ways if is_invertible(desk.ctx, way[1])]
         present = {desk.ctx.normal(each) for each in others}
-        for id, corner, _ in sorted(ways, key=lambda way: desk.ctx.normal(way[2]) not in present):
+        for id, _, _ in sorted(ways, key=lambda way: desk.ctx.normal(way[2]) not in present):
             fact = _at(desk, id, target, _blocks_of(matrix))
             line = fact.premise.claim.where(fact.values).rhs
-            yield step(line, f"Use the Schur complement of ${latex(corner)}$.", fact)
+            yield step(
+                line, f"Use the Schur complement of the {'first' if id == name else 'last'} block.", fact
+            )
 
 
 def _as_complement(desk: Desk, matrix: Term, others: Sequence[Term]) -> Iterator[Step]:
