@@ -1,7 +1,8 @@
 """Report as one cluster the Gaussian pieces from which a mixture builds one skewed or flat bump.
 
-Two clusters are looked at along the line that best tells them apart. They are fused if one bump, a two-piece
-exponential-power density, has more evidence there than two Gaussians. docs/defaults.md has the measurements.
+A bump is a two-piece exponential-power density. Clusters are fused when bumps have more evidence than their
+Gaussians do: first whole patches of touching clusters, along independent axes, and then pairs, along the line
+that best tells them apart. docs/defaults.md has the measurements.
 """
 
 import math
@@ -13,17 +14,16 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import gammaln
 
 from dpmath.models import factors_of
-from dpmath.models.family import marginal
 from dpmath.posterior.density import is_category
 from dpmath.posterior.labels import by_size, some_rows
 
 MOST_CLUSTERS = 40  # only the largest are compared
-POINTS = 500  # order statistics that stand for the rows of a pair
+POINTS = 500  # order statistics that stand for the rows on a line
 FAR = 6.0  # standard deviations; the halves of a flat bump lie 3.5 apart
-POWERS = np.array([1.25, 1.6, 2, 3, 5, 10, 30])[:, None]
-DIP = 2.0
-SLACK = 2.0
-WIDE_DIP = 3.0
+# Standard errors of a dip in the rows between two clusters, beyond which they do not fuse, and do not touch.
+DIP, GAP = 2.0, 3.0
+# Two Gaussians cut out of a row of three look flat, so only a whole patch may be.
+ROUND_POWERS, POWERS = (1.25, 1.6, 2, 2.5), (1.25, 1.6, 2, 3, 5, 10, 30)
 
 
 class Look(NamedTuple):
@@ -37,7 +37,7 @@ APART = Look(-math.inf, math.inf)
 
 
 def fused(data: np.ndarray, base: Any, pieces: np.ndarray) -> np.ndarray:
-    """The partition that is left when no two clusters make one bump. The clearest pair goes first."""
+    """The partition that is left when no clusters make one bump."""
     if (coded := is_category(base)).all():
         return pieces
     gaussian, *others = (factor for factor, _ in factors_of(base))
@@ -49,26 +49,24 @@ def fused(data: np.ndarray, base: Any, pieces: np.ndarray) -> np.ndarray:
         differ = found != APART and others and _differ(codes[groups[a]], codes[groups[b]], others[0])
         return APART if differ else found
 
-    def fuse(members: list[int]) -> None:
-        groups[members[0]] = np.concatenate([groups.pop(k) for k in members])
-        labels[groups[members[0]]] = members[0]
-        for pair in [pair for pair in pairs if set(pair) & set(members)]:
+    def fuse(first: int, *rest: int) -> None:
+        groups[first] = np.concatenate([groups.pop(k) for k in (first, *rest)])
+        labels[groups[first]] = first
+        for pair in [pair for pair in pairs if {first, *rest} & set(pair)]:
             del pairs[pair]
-        pairs.update(
-            {(min(k, members[0]), max(k, members[0])): look(members[0], k) for k in groups if k != members[0]}
-        )
+        pairs.update({(first, k): look(first, k) for k in groups if k != first})
 
     pairs = {pair: look(*pair) for pair in combinations(groups, 2)}
     touching = np.zeros((len(groups), len(groups)), dtype=bool)
     for pair, found in pairs.items():
         touching[pair] = found != APART
     _, patches = connected_components(touching, directed=False)
-    for patch in np.flatnonzero(np.bincount(patches) > 2):
+    for patch in np.flatnonzero(np.bincount(patches) > 1):
         members = np.flatnonzero(patches == patch).tolist()
         if _is_one_box([Z[groups[k]] for k in members], gaussian):
-            fuse(members)
+            fuse(*members)
     while ready := [pair for pair, found in pairs.items() if found.evidence > 0 and found.dip < DIP]:
-        fuse(list(max(ready, key=pairs.__getitem__)))
+        fuse(*max(ready, key=pairs.__getitem__))
     return by_size(labels)
 
 
@@ -79,20 +77,65 @@ def _differ(a: np.ndarray, b: np.ndarray, categorical: Any) -> bool:
 
 
 def _look(a: np.ndarray, b: np.ndarray, gaussian: Any) -> Look:
-    n, shift = len(a) + len(b), b.mean(axis=0) - a.mean(axis=0)
-    residuals = np.r_[a - a.mean(axis=0), b - b.mean(axis=0)]
+    centre = a.mean(axis=0)
+    n, shift = len(a) + len(b), b.mean(axis=0) - centre
+    residuals = np.r_[a - centre, b - b.mean(axis=0)]
     within = (residuals.T @ residuals + gaussian.S_inv) / (n + gaussian.nu - gaussian.dim - 1)
     line = np.linalg.lstsq(within, shift)[0]
-    if not 0 < (squared := line @ shift) < FAR**2:
+    # Clusters with nearly one mean differ in their shapes, which no line shows.
+    if not 1 < line @ shift < FAR**2:
         return APART
-    u, v = ((rows - a.mean(axis=0)) @ line / math.sqrt(squared) for rows in (a, b))
-    x = np.sort(np.r_[u, v])
-    if squared < 1 or (dip := _dip(x, np.median(u), np.median(v))) > WIDE_DIP:
+    u, v = (a - centre) @ line, (b - centre) @ line
+    if (dip := _dip(np.sort(np.r_[u, v]), np.median(u), np.median(v))) > GAP:
         return APART
-    x = _thinned(x)
-    # A few rows in a tail can be chosen in many ways, and some will fit a Gaussian of their own.
-    chance = math.log(n * n / (4 * len(a) * len(b)))
-    return Look(n * (_one_bump(x) - _two_gaussians(x, u, v)) + chance, dip)
+    # The two Gaussians pay, as in AIC, for the choice of the line, and for picking a few rows from many.
+    charge = len(line) - 1 + math.log(n * n / (4 * len(a) * len(b)))
+    return Look(n * (_one_bump(np.r_[u, v], ROUND_POWERS) - _gaussians([u, v])) + charge, dip)
+
+
+def _is_one_box(clusters: list[np.ndarray], gaussian: Any) -> bool:
+    """Whether one bump along each of some independent axes fits the rows better than the clusters do."""
+    rows = np.vstack(clusters)
+    n, rows = len(rows), rows[some_rows(len(rows), 4 * POINTS)]
+    if len(rows) < 5 * rows.shape[1]:
+        return False
+    logs = [
+        gaussian.posterior(cluster).log_predictive(rows) + math.log(len(cluster) / n) for cluster in clusters
+    ]
+    mixture, charge = np.logaddexp.reduce(logs).mean(), (1 + 2 * (len(clusters) - 2)) / n
+
+    def fits(axes: np.ndarray) -> bool:
+        bumps = [_one_bump(rows @ axis, POWERS) for axis in axes.T]
+        # What flat axes gain must not pay for hiding two groups along another.
+        return sum(bumps) + np.linalg.slogdet(axes)[1] > mixture and all(
+            _one_bump(np.vstack(clusters) @ axis, POWERS) + charge > _gaussians([c @ axis for c in clusters])
+            for axis in axes.T
+        )
+
+    return fits(np.eye(rows.shape[1])) or (rows.shape[1] > 1 and fits(_independent_axes(rows)))
+
+
+def _independent_axes(rows: np.ndarray) -> np.ndarray:
+    """The axes of a slanting box, by Hyvärinen's fixed-point iteration on the kurtosis."""
+    centred, turn = rows - rows.mean(axis=0), np.eye(rows.shape[1])
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(rows))
+    whitening = axes / np.sqrt(np.maximum(variances, 1e-12)) @ axes.T
+    white = centred @ whitening
+    for _ in range(20):
+        along = white @ turn
+        left, _, right = np.linalg.svd(white.T @ (along * along * along) / len(rows) - 3 * turn)
+        turn = left @ right
+    return np.asarray(whitening @ turn)
+
+
+def _dip(x: np.ndarray, low: float, high: float) -> float:
+    """By how many standard errors the emptiest stretch between two centres falls short of both sides."""
+    step = max(high - low, 0) / 12
+    centres = low + step * np.arange(-2, 15)
+    counts = np.searchsorted(x, centres + 2.5 * step) - np.searchsorted(x, centres - 2.5 * step)
+    roots = 2 * np.sqrt(counts + 0.375)  # These have variance 1, whatever the count.
+    sides = np.minimum(np.maximum.accumulate(roots), np.maximum.accumulate(roots[::-1])[::-1])
+    return float((sides - roots).max() / math.sqrt(2))
 
 
 def _thinned(x: np.ndarray) -> np.ndarray:
@@ -100,55 +143,30 @@ def _thinned(x: np.ndarray) -> np.ndarray:
     return np.sort(x)[((np.arange(count) + 0.5) * len(x) / count).astype(np.intp)]
 
 
-def _is_one_box(clusters: list[np.ndarray], gaussian: Any) -> bool:
-    """Whether independent columns of one bump each fit the rows better than the clusters' Gaussians do.
-
-    Two tiles of a flat box may make an L, which no line shows as one bump. So the whole is tried too.
-    """
-    rows = np.vstack(clusters)
-    n, rows = len(rows), rows[some_rows(len(rows), 4 * POINTS)]
-    log_weights = np.log([[len(cluster) / n] for cluster in clusters])
-
-    def mixture(columns: np.ndarray) -> float:
-        own = marginal(gaussian, columns)
-        logs = [own.posterior(cluster[:, columns]).log_predictive(rows[:, columns]) for cluster in clusters]
-        return float(np.logaddexp.reduce(logs + log_weights).mean())
-
-    every, bumps = np.arange(rows.shape[1]), [_one_bump(_thinned(column)) for column in rows.T]
-    # What flat columns gain must not pay for hiding two groups in another.
-    return sum(bumps) > mixture(every) and all(bumps[j] > mixture(every[[j]]) - SLACK / n for j in every)
-
-
-def _dip(x: np.ndarray, low: float, high: float) -> float:
-    """By how many standard errors the emptiest stretch between two centres falls short of both sides."""
-    step = (high - low) / 12
-    centres = low + step * np.arange(-2, 15)
-    roots = 2 * np.sqrt(
-        np.searchsorted(x, centres + 2.5 * step) - np.searchsorted(x, centres - 2.5 * step) + 0.375
-    )
-    sides = np.minimum(np.maximum.accumulate(roots), np.maximum.accumulate(roots[::-1])[::-1])
-    return float((sides - roots).max() / math.sqrt(2))
-
-
-def _one_bump(x: np.ndarray) -> float:
+def _one_bump(x: np.ndarray, powers: tuple[float, ...]) -> float:
     """The greatest mean log density ∝ exp(−|(x − mode) / scale|^power), with a scale for each side."""
-    offsets = x - np.linspace(x[0], x[-1], 41)[:, None]
-    terms = np.abs(offsets) ** POWERS[:, :, None]
-    sides = sum((terms * side).mean(axis=2) ** (1 / (POWERS + 1)) for side in (offsets < 0, offsets > 0))
-    log_widths = (np.log(POWERS) + (POWERS + 1) * np.log(sides)) / POWERS
-    return float(np.max(-log_widths - 1 / POWERS - gammaln(1 + 1 / POWERS)))
+    x, power = _thinned(x), np.array(powers)[:, None]
+    width = max(x[-1] - x[0], 1e-12)
+    offsets = (x - np.linspace(x[0], x[-1], 41)[:, None]) / width
+    terms = np.abs(offsets) ** power[:, :, None]
+    sides = sum((terms * side).mean(axis=2) ** (1 / (power + 1)) for side in (offsets < 0, offsets > 0))
+    log_scales = (np.log(power) + (power + 1) * np.log(sides + 1e-12)) / power
+    return float(np.max(-log_scales - 1 / power - gammaln(1 + 1 / power)) - math.log(width))
 
 
-def _two_gaussians(x: np.ndarray, u: np.ndarray, v: np.ndarray) -> float:
-    """The mean log density of a mixture of two Gaussians, fitted by EM from the two clusters."""
-    weights = np.array([[len(u)], [len(v)]]) / (len(u) + len(v))
-    squares, variances = (x - np.array([[u.mean()], [v.mean()]])) ** 2, np.ones((2, 1))
+def _gaussians(clusters: list[np.ndarray]) -> float:
+    """The mean log density of a mixture of Gaussians on a line, fitted by EM from the clusters."""
+    x, weights = _thinned(np.concatenate(clusters)), np.array([[len(c)] for c in clusters], dtype=float)
+    weights /= weights.sum()
+    pooled = weights[:, 0] @ [c.var() for c in clusters] + 1e-12
+    squares, variances = (x - np.array([[c.mean()] for c in clusters])) ** 2, np.full(weights.shape, pooled)
     for _ in range(20):
         shares = weights / np.sqrt(2 * np.pi * variances) * np.exp(-np.minimum(squares / variances / 2, 600))
         densities = shares.sum(axis=0)
         shares /= densities
-        sizes = shares.sum(axis=1, keepdims=True)
+        sizes = shares.sum(axis=1, keepdims=True) + 1e-12
         squares = (x - (shares @ x)[:, None] / sizes) ** 2
-        # Two rows' worth of the pooled variance, which is 1, keeps a piece from collapsing on a point.
-        weights, variances = sizes / len(x), ((shares * squares).sum(axis=1, keepdims=True) + 2) / (sizes + 2)
+        # Two rows' worth of the pooled variance keeps a piece from collapsing on a point.
+        scatter = (shares * squares).sum(axis=1, keepdims=True) + 2 * pooled
+        weights, variances = sizes / len(x), scatter / (sizes + 2)
     return float(np.log(densities).mean())

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.special import gammaincinv, ndtr
 
 from dpmath.models import factors_of, gaps
+from dpmath.models.components import Components
 from dpmath.models.family import Batch, LogDensities, marginal
 from dpmath.models.gaussian import gaussians
-from dpmath.tables.components import Components
 
 # Student's t is a mixture of Gaussians over their scale, which so many Gauss-Hermite nodes integrate out.
 NODES = 7

@@ -99,15 +99,12 @@ def _through_narwhals(X: Any) -> Any:
     if not isinstance(table, nw.DataFrame | nw.LazyFrame):
         return X
     # Column by column, since to_pandas would need Arrow to be installed.
-    return pd.DataFrame(
-        {
-            column.name: pd.Series(
-                column.to_numpy() if column.dtype.is_numeric() else column.to_list(),
-                dtype="category" if column.dtype in (nw.Categorical, nw.Enum) else None,
-            )
-            for column in (table.collect() if isinstance(table, nw.LazyFrame) else table).iter_columns()
-        }
-    )
+    columns = {}
+    for column in (table.collect() if isinstance(table, nw.LazyFrame) else table).iter_columns():
+        values = column.to_numpy() if column.dtype.is_numeric() else column.to_list()
+        declared = column.dtype in (nw.Categorical, nw.Enum)
+        columns[column.name] = pd.Series(values, dtype="category" if declared else None)
+    return pd.DataFrame(columns)
 
 
 def _has_field_names(X: Any) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import refusals
 from .cells import Cells
 from .measurements import centre_and_scale
+from .pilot import Floats
 from .refusals import FEW_VALUES
 from .shapes import log_warp_slope, unwarped, warped
 
@@ -28,52 +28,33 @@ FARTHEST = 1e100
 class Column:
     """How one column is modelled, and why.
 
-    Attributes
-    ----------
-    name : str
-        The column's name; ``"x0"``, ``"x1"``, ... if it had none.
-    kind : {"measurement", "category", "indicator", "ignored", "as given"}
-        A measurement goes to the Gaussian factor and a category to a Dirichlet-categorical one. An indicator
-        is part of a one-hot category. Under a base measure of the user's own, every column is as given.
-    reason : str
-        Why it is of that kind, for people to read.
-    centre, scale : float
-        The model sees a measurement as ``(x - centre) / scale``.
-    warp : (pivot, bend, power), or ()
-        For a skewed measurement, the `shapes.warped` scale that x is put on first.
-    step : float
-        If tied values were spread out, the usual rounding step.
-    levels : tuple
-        A category's values. The model sees ``levels[i]`` as i, and any other value as ``len(levels)``.
-    digits : int
-        Fractional levels that agree to so many digits are one. Files before version 4 used 7.
-    indicators : tuple of str
-        For a one-hot category, the column that marks each level.
+    A measurement goes to the Gaussian factor and a category to a Dirichlet-categorical one. An indicator is
+    part of a one-hot category. Under a base measure of the user's own, every column is as given.
     """
 
-    name: str
+    name: str  #: "x0", "x1", ... if the input had none.
     kind: Kind
-    reason: str
-    centre: float = 0.0
+    reason: str  #: For people to read. No code looks inside it.
+    centre: float = 0.0  #: The model sees a measurement as (x - centre) / scale.
     scale: float = 1.0
-    levels: tuple[Any, ...] = ()
-    warp: tuple[float, ...] = ()
-    step: float = 0.0
-    digits: int = 14
-    indicators: tuple[str, ...] = ()
+    levels: tuple[Any, ...] = ()  #: The model sees levels[i] as i, and any other value as len(levels).
+    warp: tuple[float, ...] = ()  #: If x is skewed, the arguments of `warped`, which it goes through first.
+    step: float = 0.0  #: If ties were spread out, the usual rounding step.
+    digits: int = 14  #: Fractional levels that agree to so many are one. Files before version 4 used 7.
+    indicators: tuple[str, ...] = ()  #: For a one-hot category, the column that marks each level.
 
     @classmethod
     def as_given(cls, name: str) -> Column:
         """A column that reaches the model unchanged."""
         return cls(name, "as given", "the base measure was given")
 
-    def encode(self, cells: Cells) -> NDArray[np.float64]:
+    def encode(self, cells: Cells) -> Floats:
         """The cells as the model sees them, with NaN in the gaps."""
         if self.kind in ("category", "indicator"):
             return self._codes(cells)
         return self.standardise(refusals.require_numbers(cells))
 
-    def standardise(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def standardise(self, values: Floats) -> Floats:
         """From the user's units to the model's."""
         if self.kind == "as given":
             return values
@@ -81,30 +62,26 @@ class Column:
             values = warped(values, *self.warp) if self.warp else values
             return np.clip((values - self.centre) / self.scale, -FARTHEST, FARTHEST)
 
-    def decode(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def decode(self, values: Floats) -> Floats:
         """From the model's units to the user's."""
         values = values * self.scale + self.centre
         return unwarped(values, *self.warp) if self.warp else values
 
-    def log_slope(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def log_slope(self, values: Floats) -> Floats:
         """At values in the model's units, the log of the slope of `standardise`. It is 0 at a gap."""
-        steepness = (
-            log_warp_slope(np.nan_to_num(values) * self.scale + self.centre, *self.warp) if self.warp else 0
-        )
+        bent = np.nan_to_num(values) * self.scale + self.centre
+        steepness = log_warp_slope(bent, *self.warp) if self.warp else 0
         return np.where(np.isnan(values), 0, steepness - np.log(self.scale))
 
-    def _codes(self, cells: Cells) -> NDArray[np.float64]:
+    def _codes(self, cells: Cells) -> Floats:
         codes, present = np.full(len(cells.values), np.nan), cells.present()
         if not isinstance(self.levels[0], str):
             refusals.require_numbers(present)
         values, which = present.distinct()
         known = {_key(level, self.digits): code for code, level in enumerate(self.levels)}
-        found = [known.get(_key(value, self.digits)) for value in values.tolist()]
-        filled = [
-            self._in_single_precision(v) if c is None else c
-            for v, c in zip(values.tolist(), found, strict=True)
-        ]
-        codes[~cells.missing] = np.array(filled)[which]
+        found = {value: known.get(_key(value, self.digits)) for value in values.tolist()}
+        recast = [self._recast(value) if code is None else code for value, code in found.items()]
+        codes[~cells.missing] = np.array(recast)[which]
         if (unseen := codes == len(self.levels)).any():
             warnings.warn(
                 f"Column {self.name!r} has {cells.at(int(unseen.argmax()))}, which the fitted table did not. "
@@ -113,15 +90,13 @@ class Column:
             )
         return codes
 
-    def _in_single_precision(self, value: Any) -> int:
+    def _recast(self, value: Any) -> int:
         """The code of a value that is a level in another float type, as 0.1 may be; else the spare code."""
-        for code, level in enumerate(self.levels):
-            floats = (
-                isinstance(value, float) and isinstance(level, float) and max(abs(value), abs(level)) < 1e38
-            )
-            if floats and (float(np.float32(value)) == level or float(np.float32(level)) == value):
-                return code
-        return len(self.levels)
+        if isinstance(value, str) or isinstance(self.levels[0], str):
+            return len(self.levels)
+        levels = np.array(self.levels, dtype=float)
+        same = (levels == np.float32(value)) | (levels.astype(np.float32) == np.float64(value))
+        return int(same.argmax()) if same.any() else len(levels)
 
 
 def _key(level: Any, digits: int) -> Any:
@@ -172,8 +147,6 @@ def measurement(cells: Cells, reason: str) -> Column:
 
 def category(cells: Cells, reason: str) -> Column:
     values = cells.present().distinct()[0]
-    levels = {
-        _key(value, Column.digits): value
-        for value in values.astype(float if values.dtype.kind == "f" else object).tolist()
-    }
+    plain = values.astype(float if values.dtype.kind == "f" else object).tolist()
+    levels = {_key(value, Column.digits): value for value in plain}
     return Column(cells.name, "category", reason, levels=tuple(levels.values()))

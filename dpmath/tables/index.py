@@ -1,7 +1,5 @@
 """A pandas index as plain values, so that it can be saved without pickle."""
 
-from __future__ import annotations
-
 import contextlib
 import datetime
 import decimal

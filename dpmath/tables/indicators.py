@@ -1,7 +1,5 @@
 """Find the columns of a one-hot encoding, and put the category that they encode in their place."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,7 +10,8 @@ from .columns import Column
 from .pilot import Floats
 
 NONE_SET = "none of these"
-#: Columns that are never set together are one category if, by chance, they would be in so many rows.
+#: Columns that are never set together are one category if, by chance, they would be in so many rows;
+#: or in one, if their names share a stem.
 _EXPECTED_OVERLAPS = 8
 
 
@@ -27,18 +26,15 @@ def merge_indicators(columns: list[Column], codes: Mapping[str, Floats]) -> tupl
         names = _exclusive_with_first(free)
         covered = np.sum([free.pop(name) for name in names], axis=0) + np.isnan(codes[names[0]])
         if len(names) > 1:
-            stem = os.path.commonprefix(names)  # noqa: RUF071 (these are not paths)
-            stem = stem[: max(stem.rfind(mark) for mark in "_=:. ") + 1]
+            stem = _stem(names)
             name = stem[:-1] if stem[:-1] and stem[:-1] not in taken else f"{names[0]} … {names[-1]}"
             levels = (*(each.removeprefix(stem) for each in names), *([] if covered.all() else [NONE_SET]))
             reason = f"one-hot in {len(names)} columns"
             merged.append(Column(name, "category", reason, levels=levels, indicators=tuple(names)))
             taken.add(name)
-    owners = {name: column.name for column in merged for name in column.indicators}
-    return [
-        replace(c, kind="indicator", reason=f"a value of {owners[c.name]!r}") if c.name in owners else c
-        for c in columns
-    ], merged
+    roles = {name: f"a value of {column.name!r}" for column in merged for name in column.indicators}
+    marked = [replace(c, kind="indicator", reason=roles[c.name]) if c.name in roles else c for c in columns]
+    return marked, merged
 
 
 def _exclusive_with_first(free: Mapping[str, Floats]) -> list[str]:
@@ -52,4 +48,10 @@ def _exclusive_with_first(free: Mapping[str, Floats]) -> list[str]:
             names.append(name)
             union += free[name]
             chance += expected
-    return names if union.all() or chance > _EXPECTED_OVERLAPS else [first]
+    return names if union.all() or chance > (1 if _stem(names) else _EXPECTED_OVERLAPS) else [first]
+
+
+def _stem(names: list[str]) -> str:
+    """What the names share, up to a separator, as "colour_" of "colour_red" and "colour_rose"."""
+    shared = os.path.commonprefix(names)  # noqa: RUF071 (these are not paths)
+    return shared[: max(shared.rfind(mark) for mark in "_=:. ") + 1]

@@ -3,12 +3,10 @@
 Nothing here depends on a column's units or origin.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .pilot import Floats
 
 #: A residual this small, in units of its column's spread, is arithmetic noise.
 _EXACT = 1e-5
@@ -30,11 +28,6 @@ def is_tame(values: Floats) -> NDArray[np.bool_]:
             reach = 3 * max(1, 10 / len(pool)) ** 4 * (high - low) if high > low else np.inf
             tame &= ~((values < low - reach) | (values > high + reach))
     return tame
-
-
-def tame_rows(Z: Floats) -> NDArray[np.bool_]:
-    """Which rows hold no wild value."""
-    return np.all([is_tame(column) for column in Z.T], axis=0)
 
 
 def some_rows(n: int, most: int) -> NDArray[np.intp]:
@@ -60,14 +53,10 @@ def roughly_filled(Z: Floats) -> Floats:
     for rows in np.array_split(gappy, 1 + len(gappy) // 2000):
         squares = filled[rows] ** 2 @ known.T - 2 * filled[rows] @ donors.T + seen[rows] @ donors.T**2
         # A column that cannot be compared counts as between two rows drawn at random.
-        squares = (
-            squares + 2 * seen[rows] @ (1 - known.T) + np.random.default_rng(0).random(squares.shape) / 20
-        )
+        squares += 2 * seen[rows] @ (1 - known.T) + np.random.default_rng(0).random(squares.shape) / 20
         for j in np.flatnonzero(~seen[rows].all(axis=0) & known.any(axis=0)):
-            lacking = ~seen[rows, j]
-            filled[rows[lacking], j] = donors[
-                np.where(known[:, j], squares[lacking], np.inf).argmin(axis=1), j
-            ]
+            nearest = np.where(known[:, j], squares[~seen[rows, j]], np.inf).argmin(axis=1)
+            filled[rows[~seen[rows, j]], j] = donors[nearest, j]
     return filled
 
 
@@ -99,7 +88,7 @@ def linear_dependences(Z: Floats) -> dict[int, list[int]]:
     """Map each column that earlier ones determine, exactly or up to rounding, to those that it uses."""
     if Z.shape[1] < 2:
         return {}
-    Z = Z[tame_rows(Z) & ~np.isnan(Z).any(axis=1)]
+    Z = Z[np.all([is_tame(column) & ~np.isnan(column) for column in Z.T], axis=0)]
     if len(Z) <= _SPARE_ROWS:
         return {}
     steps = np.array([rounding_step(column) for column in Z.T])
@@ -118,7 +107,5 @@ def linear_dependences(Z: Floats) -> dict[int, list[int]]:
             kept.append(j)
         elif kept and np.linalg.norm(column) > 10 * size:
             weights = np.abs(np.linalg.lstsq(R[:, kept], column)[0])
-            dependences[j] = [
-                i for i, weight in zip(kept, weights, strict=True) if weight > weights.max() / 100
-            ]
+            dependences[j] = np.array(kept)[weights > weights.max() / 100].tolist()
     return dependences

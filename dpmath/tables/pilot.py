@@ -1,24 +1,24 @@
 """Rough partitions, and the evidence for them, by which structures and priors are chosen."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..models import NormalWishart
+from ..models.protocol import Floats as Floats
 
-Floats = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
+#: Pilots have these numbers of clusters, and the best few are tuned.
+COUNTS, FINALISTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 32, 64, 128), 3
 #: What a pilot with several clusters must gain over a single cluster, since it was fitted to the rows.
 HANDICAP = 3.0
 #: With more columns than this, a pilot also pays for the correlations that were fitted to its rows.
 FEW_COLUMNS = 10
 
 #: The (strength, width) pairs to choose from. Narrow and weak suits clusters of very unequal spread.
-SHAPES = ((0.5, 1), (1, 1), (2, 1), (4, 1), (0.5, 1 / 3), (0.5, 1 / 10), (0.5, 1 / 30), (0.5, 1 / 100))
+SHAPES = [(s, 1.0) for s in (0.2, 0.5, 1, 2, 4)] + [(0.5, w) for w in (0.6, 1 / 3, 0.1, 1 / 30, 0.01)]
 #: Each unit of strength must rest on this many comparisons of one cluster's variance with another's.
 SPREADS_A_STRENGTH = 4
 
@@ -36,7 +36,7 @@ class Pilot:
     """A rough partition, and the base measures under which its clusters are typical."""
 
     def __init__(self, Z: Floats, labels: Labels) -> None:
-        self.clusters = [Z[labels == label] for label in range(labels.max() + 1)]
+        self.labels, self.clusters = labels, [Z[labels == label] for label in range(labels.max() + 1)]
         self.within, self.kept_correlation = within_covariance(Z, labels)
         means = cluster_means(Z, labels)[labels]
         between_over_within = np.trace(np.linalg.solve(self.within, means.T @ means / len(Z))) / Z.shape[1]
@@ -47,12 +47,6 @@ class Pilot:
             # Here strength is worth so much that a pilot allowed more of it would win for that alone.
             strongest = math.inf
         self.shapes = [shape for shape in SHAPES if shape[0] <= strongest]
-
-    def nearest(self, Z: Floats) -> Labels:
-        """The cluster whose mean is nearest to each row."""
-        means = np.array([rows.mean(axis=0) for rows in self.clusters])
-        slopes = np.linalg.solve(self.within, means.T)
-        return (Z @ slopes - (means.T * slopes).sum(axis=0) / 2).argmax(axis=1)
 
     def base(self, strength: float, width: float) -> NormalWishart:
         """Clusters are `width` times as wide as the pilot's, on evidence worth `strength` × (d + 1) rows."""
@@ -81,6 +75,15 @@ class Pilot:
             return 0.0
         prior_share = np.average(1 / (1 + sizes / (strength * (d + 1))), weights=sizes)
         return float(prior_share * self.kept_correlation * d * (d - 1) / 2)
+
+
+def best_pilot(Z: Floats, most: int = COUNTS[-1]) -> tuple[Pilot, tuple[float, float]]:
+    """The pilot and the shape of prior with the most evidence. The seed is fixed: the rows alone decide."""
+    rng = np.random.default_rng(0)
+    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in COUNTS if k == 1 or k <= min(most, len(Z) / 4)]
+    finalists = sorted(pilots, key=lambda pilot: pilot.score(1, 1))[-FINALISTS:]
+    choices = [(pilot, shape) for pilot in finalists for shape in pilot.shapes]
+    return max(choices, key=lambda choice: choice[0].score(*choice[1]))
 
 
 def evidence_for_clusters(Z: Floats) -> float:

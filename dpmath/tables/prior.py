@@ -1,23 +1,18 @@
 """The default prior. docs/defaults.md gives the rule, the reasons and the measurements behind it."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.special import gammaln
 
 from ..models import BaseMeasure, Categorical, GammaPrior, ProductMeasure
-from .measurements import roughly_filled, some_rows, typical_rows
-from .pilot import Floats, Labels, Pilot, k_means
+from .measurements import typical_rows
+from .pilot import Floats, Labels, best_pilot, k_means
 from .reading import Table
 
 #: The default prior on α.
 ALPHA_PRIOR = GammaPrior(shape=2, rate=4)
 
-#: The pilot looks at no more rows than this, tries these numbers of clusters, and tunes the best few.
+#: The pilots look at no more rows than this.
 PILOT_ROWS = 2000
-PILOT_CLUSTERS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 32, 64, 128)
-PILOT_FINALISTS = 3
-
 #: The Dirichlet weight of the code that a category keeps for values not yet seen.
 UNSEEN_WEIGHT = 0.01
 
@@ -25,42 +20,25 @@ UNSEEN_WEIGHT = 0.01
 def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
     """The base measure for a table that came with none, in the model's units.
 
-    Parameters
-    ----------
-    table : Table
-        From `read_table`.
-    cluster_width : float
-        Multiplies the standard deviations that the prior expects of a cluster.
+    `cluster_width` multiplies the standard deviations that it expects of a cluster.
 
-    Examples
-    --------
     >>> from dpmath.tables import read_table
     >>> base = default_base(read_table({"mass": [3.1, 4.5, 3.8], "sex": ["f", "m", "f"]}))
     >>> [type(factor).__name__ for factor in base.factors]
     ['NormalWishart', 'Categorical']
     """
     levels = np.array([len(column.levels) for column in table.schema.categories])
-    rows = table.data[some_rows(len(table.data), PILOT_ROWS)]
+    rows = typical_rows(table.data, PILOT_ROWS)
     Z, codes = np.hsplit(rows, [rows.shape[1] - len(levels)])
     factors: list[BaseMeasure] = []
     labels = np.zeros(len(rows), dtype=np.intp)
     if Z.size:
-        pilot, (strength, width) = _best_pilot(typical_rows(Z, PILOT_ROWS))
+        pilot, (strength, width) = best_pilot(Z)
         factors.append(pilot.base(strength, width * cluster_width))
-        labels = pilot.nearest(roughly_filled(Z))
+        labels = pilot.labels
     if codes.size:
         factors.append(_categorical_base(codes, levels, labels))
     return factors[0] if len(factors) == 1 else ProductMeasure(*factors)
-
-
-def _best_pilot(Z: Floats) -> tuple[Pilot, tuple[float, float]]:
-    (n, d), rng = Z.shape, np.random.default_rng(0)
-    # A cluster needs a few rows, and in many dimensions each is costly to score.
-    most = min(n / 4, max(8, PILOT_CLUSTERS[-1] * (30 / d) ** 2))
-    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in PILOT_CLUSTERS if k == 1 or k <= most]
-    finalists = sorted(pilots, key=lambda pilot: pilot.score(1, 1))[-PILOT_FINALISTS:]
-    choices = [(pilot, shape) for pilot in finalists for shape in pilot.shapes]
-    return max(choices, key=lambda choice: choice[0].score(*choice[1]))
 
 
 def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Categorical:
@@ -73,7 +51,7 @@ def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Catego
     totals = cells.sum(axis=0) + 1.0
     shares = totals / np.add.reduceat(totals, starts)[column]
     # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
-    weights = 2.0 ** np.arange(min(int(np.log2(len(levels))), 8) + 1)
+    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)
     priors = weights[:, None, None] * levels[column] * shares
 
     def evidence(labels: Labels) -> Floats:

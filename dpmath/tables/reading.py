@@ -1,23 +1,21 @@
 """From a user's table to the matrix that a sampler needs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .cells import Cells, split_columns
 from .columns import Column, category, measurement, treat
 from .components import choose_components
 from .indicators import merge_indicators
-from .measurements import centre_and_scale, is_tame, linear_dependences
+from .measurements import linear_dependences
+from .pilot import Floats, Labels
 from .refusals import refuse_misread_file
-from .rounding import find_copies, rounding_widths
+from .reshaping import reshaped
+from .rounding import find_copies
 from .schema import Schema
-from .shapes import choose_warp, warped
 
 TREATMENTS = ("measurement", "category", "ignore")
 
@@ -27,24 +25,12 @@ MAX_MEASUREMENTS = 1000
 
 @dataclass(frozen=True)
 class Table:
-    """A table ready for a sampler.
-
-    Attributes
-    ----------
-    schema : Schema
-        How each column was treated.
-    data : ndarray
-        The rows to fit, in the model's units.
-    rows : ndarray or None
-        If copied rows were merged, the row of `data` that stands for each row of the input.
-    observed : ndarray or None
-        If `data` was spread out or projected, the encoded rows before that.
-    """
+    """A table ready for a sampler, which is given `data`."""
 
     schema: Schema
-    data: NDArray[np.float64]
-    rows: NDArray[np.intp] | None = None
-    observed: NDArray[np.float64] | None = None
+    data: Floats
+    rows: Labels | None = None  #: If copies were merged, the row of `data` for each row of the input.
+    observed: Floats | None = None  #: If `data` was spread out or projected, the encoded rows before that.
 
 
 def read_as_given(X: Any) -> Table:
@@ -58,15 +44,8 @@ def read_as_given(X: Any) -> Table:
 def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
     """Decide how to model each column of a table, and put the table in the model's units.
 
-    Parameters
-    ----------
-    X : list, array or data frame
-        One row for each item.
-    columns : mapping, optional
-        From a column's name or position to ``"measurement"``, ``"category"`` or ``"ignore"``.
+    `columns` overrides that, as in `sample_posterior`.
 
-    Examples
-    --------
     >>> table = read_table({"mass": [3.1, 4.5, 3.8], "sex": ["f", "m", "f"], "year": [2007, 2007, 2007]})
     >>> print(table.schema.describe())
     mass  measurement  numbers
@@ -84,7 +63,7 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
             f"{MAX_MEASUREMENTS}. Check that each row is one item, or reduce the columns first, as PCA does."
         )
     encoded = {name: schema.encode_cells(by_name, name) for name in schema.names}
-    schema = _without_redundant_columns(schema, encoded, requests)
+    schema = _without_repeats(schema, encoded, requests)
     data = np.column_stack([encoded[name] for name in schema.names])
 
     originals, rows = np.arange(len(data)), None
@@ -92,15 +71,13 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
         originals, rows = copies
         schema = replace(schema, n_copies=len(data) - len(originals))
         data = data[originals]
-    observed, changed, d = data.copy(), {}, len(schema.measurements)
-    rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
-    for j, column in enumerate(schema.measurements):
-        seen = ~np.isnan(data[:, j])
-        changed[column.name], data[seen, j] = _reshaped(column, data[seen, j], rng)
-        if changed[column.name].warp:
-            observed[:, j] = changed[column.name].encode(by_name[column.name])[originals]
-    schema = replace(schema, columns=tuple(changed.get(c.name, c) for c in schema.columns))
-    schema = replace(schema, components=choose_components(data[:, :d]))
+    observed, d = data.copy(), len(schema.measurements)
+    measurements, data[:, :d] = reshaped(schema.measurements, data[:, :d])
+    for j, column in enumerate(measurements):
+        observed[:, j] = column.encode(by_name[column.name])[originals]
+    changed = {column.name: column for column in measurements}
+    treated = [changed.get(column.name, column) for column in schema.columns]
+    schema = replace(schema, columns=tuple(treated), components=choose_components(data[:, :d]))
     data = schema.project(data)
     return Table(schema, data, rows, None if np.array_equal(observed, data, equal_nan=True) else observed)
 
@@ -147,9 +124,7 @@ def _treat_all(cells: dict[str, Cells], requests: dict[str, str]) -> tuple[list[
     return columns, merged
 
 
-def _without_redundant_columns(
-    schema: Schema, encoded: dict[str, NDArray[np.float64]], requests: dict[str, str]
-) -> Schema:
+def _without_repeats(schema: Schema, encoded: dict[str, Floats], requests: dict[str, str]) -> Schema:
     """Ignore columns that only repeat others: the model would take their agreement for clusters."""
     names = [column.name for column in schema.measurements]
     if not names:
@@ -166,34 +141,5 @@ def _without_redundant_columns(
     reasons = {name: reason for name, reason in reasons.items() if name not in requests}
     reasons |= {name: reasons[c.name] for c in schema.merged if c.name in reasons for name in c.indicators}
     columns = (Column(c.name, "ignored", reasons[c.name]) if c.name in reasons else c for c in schema.columns)
-    return replace(
-        schema, columns=tuple(columns), merged=tuple(c for c in schema.merged if c.name not in reasons)
-    )
-
-
-def _reshaped(
-    column: Column, values: NDArray[np.float64], rng: np.random.Generator
-) -> tuple[Column, NDArray[np.float64]]:
-    """A standardised measurement with its ties spread out, and warped if it is skewed.
-
-    Left tied, values would lie on lines, and a cluster of no width along each line would fit best of all.
-    The noise is triangular because uniform noise leaves a staircase, whose steps would become clusters.
-    """
-    tame, widths = is_tame(values), np.zeros(len(values))
-    widths[tame] = rounding_widths(values[tame], rng)
-    if widths.any():
-        values = values + widths * rng.triangular(-1, 0, 1, len(values))
-        step = float(np.median(widths[widths > 0]) * column.scale)
-        column = replace(
-            column, reason=f"{column.reason}, rounded to about {float(f'{step:.2g}'):g}", step=step
-        )
-    if found := choose_warp(values[tame]):
-        values = warped(values, *found)
-        centre, scale = centre_and_scale(values[tame])
-        pivot, bend, power = column.centre + found[0] * column.scale, found[1] * column.scale, found[2]
-        distance = f"|x {'−+'[pivot < 0]} {abs(pivot):.4g}|"
-        formula = f"{distance}^{power}" if power > 0.01 else f"log {distance}"
-        reason = f"{column.reason}, skewed: fitted as about {formula}"
-        column = replace(column, reason=reason, centre=centre, scale=scale, warp=(pivot, bend, power))
-        values = (values - centre) / scale
-    return column, values
+    merged = tuple(column for column in schema.merged if column.name not in reasons)
+    return replace(schema, columns=tuple(columns), merged=merged)

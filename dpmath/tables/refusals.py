@@ -1,7 +1,5 @@
 """What a mixture cannot model. Each error names the column, a row and the remedy."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Callable

@@ -3,8 +3,6 @@
 Grids are read from the values, and never from their digits, so nothing depends on units or origin.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,8 +21,10 @@ def rounding_widths(values: Floats, rng: np.random.Generator, on_a_grid: bool = 
     Values heaped on a coarser grid than the rest are taken apart from them. Within one grid each width is
     read from the gaps nearby, so the logarithm of a rounded column is handled too.
     """
-    distinct, which, counts = np.unique(values.round(9), return_inverse=True, return_counts=True)
-    widths = np.zeros(len(values))
+    values, widths = values.round(9), np.zeros(len(values))
+    if len(np.unique(values)) > 0.95 * len(values):
+        return widths
+    distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     heaped = rng.random(len(values)) < _heaped_shares(distinct, counts)[which]
     if heaped.any():
         widths[heaped] = rounding_widths(values[heaped], rng, on_a_grid=True)

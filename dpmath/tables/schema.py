@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from ..models.components import Components
 from .cells import Cells, split_columns
 from .columns import Column
-from .components import Components
 from .index import index_from_plain, index_to_plain
+from .pilot import Floats
 
 
 @dataclass(frozen=True)
@@ -23,25 +24,6 @@ class Schema:
     `encode` makes one float matrix: the measurements first, standardised, then the categories as codes.
     Ignored columns are absent from it. `project` then gives the rows that the sampler sees.
 
-    Attributes
-    ----------
-    columns : tuple of Column
-        Every column of the input, in the input's order.
-    named : bool
-        Whether the input named its columns. If so, a new data frame is matched by name.
-    index : pandas.Index or None
-        The input's index, if it had one.
-    n_copies : int
-        How many rows were taken for copies of others, and so were not counted again in the fit.
-    merged : tuple of Column
-        The categories that the input held as one-hot columns.
-    components : Components or None
-        For a wide table, the directions in which clusters differ.
-    fuses : bool
-        Whether clusters that are pieces of one bump are reported as one.
-
-    Examples
-    --------
     >>> schema = Schema((Column("mass", "measurement", "numbers", centre=4000.0, scale=500.0),))
     >>> schema.encode([3500, 5000]).tolist()
     [[-1.0], [2.0]]
@@ -49,13 +31,13 @@ class Schema:
     [[3500.0]]
     """
 
-    columns: tuple[Column, ...]
-    named: bool = False
-    index: Any = field(default=None, compare=False, repr=False)
-    n_copies: int = 0
-    merged: tuple[Column, ...] = ()
-    components: Components | None = None
-    fuses: bool = False
+    columns: tuple[Column, ...]  #: Every column of the input, in the input's order.
+    named: bool = False  #: Whether the input named its columns.
+    index: Any = field(default=None, compare=False, repr=False)  #: The input's pandas index, if any.
+    n_copies: int = 0  #: How many rows were taken for copies of others, and not fitted again.
+    merged: tuple[Column, ...] = ()  #: The categories that the input held as one-hot columns.
+    components: Components | None = None  #: For a wide table, the directions in which clusters differ.
+    fuses: bool = False  #: Whether clusters that are pieces of one bump are reported as one.
 
     @classmethod
     def as_given(cls, n_columns: int) -> Schema:
@@ -77,42 +59,40 @@ class Schema:
         """The names of the model's columns, in the model's order."""
         return tuple(column.name for column in self.measurements + self.categories)
 
-    def encode(self, X: Any) -> NDArray[np.float64]:
+    def encode(self, X: Any) -> Floats:
         """New rows, laid out like the fitted table, as the model sees them."""
         return self._encode(X, self.names, layout=[column.name for column in self.columns])
 
-    def encode_columns(self, X: Any, names: Sequence[str]) -> NDArray[np.float64]:
+    def encode_columns(self, X: Any, names: Sequence[str]) -> Floats:
         """Rows that hold only the named columns, as the model sees those columns."""
         for name in names:
             if name not in self.names:
                 raise ValueError(f"The model has no column {name!r}. Its columns are {list(self.names)}.")
         return self._encode(X, names, layout=names)
 
-    def encode_cells(self, cells: Mapping[str, Cells], name: str) -> NDArray[np.float64]:
+    def encode_cells(self, cells: Mapping[str, Cells], name: str) -> Floats:
         """One of the model's columns. A one-hot category is read from its indicators, if they are there."""
         column = self._by_name[name]
         if not column.indicators or column.indicators[0] not in cells:
             return column.encode(cells[name])
         marks = np.column_stack([self._by_name[each].encode(cells[each]) for each in column.indicators])
-        marked = (marks == 1).sum(axis=1)
-        unmarked = np.where(np.isnan(marks).any(axis=1), np.nan, len(column.indicators))
-        return np.select(
-            [marked == 1, marked == 0], [(marks == 1).argmax(axis=1), unmarked], len(column.levels)
-        )
+        marked, unmarked = np.count_nonzero(marks == 1, axis=1), len(column.indicators)
+        codes = np.select([marked > 1, marked == 1], [len(column.levels), (marks == 1).argmax(1)], unmarked)
+        return np.where((marked == 0) & np.isnan(marks).any(axis=1), np.nan, codes)
 
-    def decode(self, Z: ArrayLike) -> NDArray[np.float64]:
+    def decode(self, Z: ArrayLike) -> Floats:
         """The measurements of encoded rows, in the user's units."""
         decoded = np.array(Z, dtype=float)[..., : len(self.measurements)]
         for j, column in enumerate(self.measurements):
             decoded[..., j] = column.decode(decoded[..., j])
         return decoded
 
-    def log_jacobian(self, Z: NDArray[np.float64], names: Sequence[str] | None = None) -> NDArray[np.float64]:
+    def log_jacobian(self, Z: Floats, names: Sequence[str] | None = None) -> Floats:
         """What to add to the log density of each encoded row, or of named columns, for the user's units."""
         columns = [self._by_name[name] for name in names or self.names]
         return sum((c.log_slope(z) for c, z in zip(columns, Z.T, strict=True)), np.zeros(len(Z)))
 
-    def project(self, Z: NDArray[np.float64]) -> NDArray[np.float64]:
+    def project(self, Z: Floats) -> Floats:
         """Encoded rows as the sampler sees them."""
         d = len(self.measurements)
         return Z if self.components is None else np.hstack([self.components.project(Z[:, :d]), Z[:, d:]])
@@ -160,9 +140,7 @@ class Schema:
         """The schema that `to_plain` wrote, in this version or an earlier one."""
 
         def column(entry: dict[str, Any]) -> Column:
-            fields: Any = {
-                key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()
-            }
+            fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
             return Column(digits=fields.pop("digits", 7), **fields)
 
         columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))
@@ -173,7 +151,7 @@ class Schema:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns + self.merged}
 
-    def _encode(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> NDArray[np.float64]:
+    def _encode(self, X: Any, wanted: Sequence[str], layout: Sequence[str]) -> Floats:
         sources = [[name] if name in layout else self._by_name[name].indicators for name in wanted]
         cells = self._match(X, [name for names in sources for name in names], layout)
         return np.column_stack([self.encode_cells(cells, name) for name in wanted])

@@ -1,7 +1,5 @@
 """The evidence on one column at a time: whether it holds several groups, and whether it is skewed."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -13,8 +11,8 @@ _POINTS = 200
 _STEPS = 15
 #: How far beyond a column's short end its pivot may lie, in standard deviations, and the powers to try.
 _REACHES, _POWERS = 2.0 ** np.arange(-10, 3.1, 0.5), np.array([1e-6, 0.15, 0.3, 0.5])
-#: A warp must gain so much on a single Gaussian, for each row or else in all.
-GAIN_A_ROW, GAIN_IN_ALL = 0.1, 25
+#: A warp must gain so much on a single Gaussian, for each row, but within these bounds in all.
+GAIN_A_ROW, GAIN_IN_ALL = 0.1, (7, 25)
 
 
 def _order_statistics(values: Floats) -> Floats:
@@ -24,9 +22,8 @@ def _order_statistics(values: Floats) -> Floats:
 
 def _mixture_evidence(points: Floats, n: int, groups: tuple[int, ...]) -> Floats:
     """For each line of sorted points, Schwarz's log evidence for a mixture of Gaussians over one Gaussian."""
-    x = ((points - points.mean(axis=1, keepdims=True)) / (points.std(axis=1, keepdims=True) + 1e-300))[
-        :, None
-    ]
+    centred = points[:, None] - points.mean(axis=1)[:, None, None]
+    x = centred / (centred.std(axis=2, keepdims=True) + 1e-300)
     m, best = x.shape[2], np.full(len(x), -np.inf)
     # EM starts from pieces of equal size, and from pieces of equal length.
     by_length = (x - x[..., :1]) / (np.ptp(x, axis=2, keepdims=True) + 1e-9)
@@ -73,10 +70,10 @@ def choose_warp(values: Floats) -> tuple[float, ...]:
     The pivot is fitted, so the origin does not matter. Each scale may hold several groups, since a small
     group beside a large one looks skewed too.
     """
-    n, spread = len(values), values.std()
-    skew = np.mean(((values - values.mean()) / spread) ** 3) if n >= 20 and spread else 0
+    n, spread, centred = len(values), values.std(), values - values.mean()
+    skew = centred @ centred**2 / n / spread**3 if n >= 20 and spread else 0
     # A warp gains about skew² / 12 for each row.
-    if n * skew**2 / 4 < (needed := min(GAIN_A_ROW * n, GAIN_IN_ALL)):
+    if n * skew**2 / 4 < (needed := np.clip(GAIN_A_ROW * n, *GAIN_IN_ALL)):
         return ()
     x, (reach, power) = _order_statistics(values), np.meshgrid(spread * _REACHES, _POWERS)
     pivot = values.min() - reach if skew > 0 else values.max() + reach

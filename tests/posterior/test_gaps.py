@@ -11,8 +11,8 @@ from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
 
 import dpmath as dp
+from dpmath.models.components import Components
 from dpmath.samplers.compiled import sample_chains
-from dpmath.tables.components import Components
 from tests.posterior.examples import from_labels
 from tests.samplers.gaps import CASES, KNOWN, WISHART, Seen
 

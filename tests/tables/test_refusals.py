@@ -150,3 +150,11 @@ def test_odd_names_alone_are_no_sign_of_a_misread_file(names):
 def test_dates_written_as_whole_numbers_are_refused():
     with pytest.raises(ValueError, match=r"'odd' holds dates.*20240101 in row 'r0'"):
         read_table(frame_with(DAYS.strftime("%Y%m%d").astype(int)))
+
+
+@pytest.mark.parametrize("commas", [",", ",,"])
+@pytest.mark.parametrize("first", [NUMBERS, np.arange(N) + 1, ["a", "b"] * 20], ids=["real", "id", "text"])
+def test_commas_after_each_row_are_refused(first, commas):
+    header, *rows = TWO_COLUMNS.assign(first=first).iloc[:, ::-1].to_csv(index=False).splitlines()
+    with pytest.raises(ValueError, match=r"end in a comma.*index_col=False"):
+        read_table(pd.read_csv(io.StringIO("\n".join([header, *(row + commas for row in rows)]))))

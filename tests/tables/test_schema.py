@@ -91,3 +91,38 @@ def test_the_plain_form_survives_json(index):
     restored = Schema.from_plain(json.loads(json.dumps(schema.to_plain())))
     assert restored == schema
     pd.testing.assert_series_equal(restored.index.to_series(), index.to_series(), check_freq=False)
+
+
+@pytest.mark.parametrize("library", ["polars", "lazy polars", "pyarrow"])
+def test_other_libraries_tables_are_read_as_pandas_reads_them(library):
+    module = pytest.importorskip(library.split()[-1])
+
+    def convert(frame):
+        table = module.table(frame) if library == "pyarrow" else module.from_pandas(frame)
+        return table.lazy() if library == "lazy polars" else table
+
+    frame = FRAME.astype({"sex": "category"}).assign(ill=[True, False, False] * 2 + [True] * 3)
+    ours, theirs = read_table(convert(frame)), read_table(frame)
+    assert ours.schema == theirs.schema
+    np.testing.assert_array_equal(ours.schema.encode(convert(frame.iloc[:, ::-1])), theirs.data)
+    with pytest.raises(ValueError, match="'when' holds dates"):
+        read_table(convert(frame.assign(when=DAYS)))
+    with pytest.raises(ValueError, match="'id' looks like an identifier"):
+        read_table(convert(pd.DataFrame({"id": range(30), "x": np.sqrt(range(30))})))
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [1, 0], [10, 20]])
+def test_integer_labels_are_matched_as_labels(labels):
+    frame = FRAME[["length", "mass"]].set_axis(labels, axis=1)
+    table = read_table(frame)
+    np.testing.assert_array_equal(table.schema.encode(frame[labels[::-1]]), table.data)
+    with pytest.raises(ValueError, match="lack the columns"):
+        table.schema.encode(frame.set_axis([labels[1], 7], axis=1))
+
+
+def test_levels_that_differ_in_their_last_digit_stay_apart():
+    levels = (139.69171, 139.69172, 139.69174)
+    table = read_table(FRAME.assign(place=levels * 2 + levels[::-1]))
+    assert table.schema.columns[-1].levels == levels
+    assert table.data[:3, -1].tolist() == [0, 1, 2]
+    assert len(read_table(FRAME.assign(dose=[0.3, 0.1 + 0.2, 0.5] * 3)).schema.columns[3].levels) == 2

@@ -1,0 +1,169 @@
+"""Ordinary tables that a plain Gaussian mixture gets wrong, fitted with the defaults."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.integrate import simpson
+from sklearn.metrics import adjusted_rand_score
+
+import dpmath as dp
+from benchmarks.shapes import ONE_POPULATION
+from dpmath.tables import read_table
+
+pytestmark = pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def fit(table, **options):
+    return dp.sample_posterior(table, rng=0, n_jobs=1, progress=False, chains=2, draws=50, **options)
+
+
+def score(table, truth):
+    return adjusted_rand_score(truth, fit(table).partition()[: len(truth)])
+
+
+@pytest.mark.parametrize("kind", ONE_POPULATION)
+def test_one_population_is_usually_one_cluster(kind, rng):
+    shapes = [(300, 1), (400, 2), (200, 3), (800, 2)]
+    assert sum(fit(ONE_POPULATION[kind](rng, shape)).partition().any() for shape in shapes) <= 1
+
+
+@pytest.mark.parametrize("n, gap", [(100, 4.5), (600, 3)])
+def test_close_gaussians_stay_apart(n, gap, rng):
+    for d in (1, 2):
+        X = rng.normal(size=(n, d)) + np.outer(np.arange(n) % 2, np.eye(d)[0] * gap)
+        assert np.sum(np.bincount(fit(X).partition()) > n / 4) == 2
+
+
+def test_skewed_and_flat_groups_are_each_kept_whole(rng):
+    truth = np.arange(600) % 2
+    assert score(rng.lognormal(3 * truth[:, None], 0.6, (600, 2)), truth) > 0.95
+    assert score(rng.random((600, 2)) + 1.5 * truth[:, None], truth) > 0.95
+
+
+def test_a_small_group_beside_a_large_one_is_not_taken_for_skew(rng):
+    truth = np.arange(800) < 80
+    post = fit(rng.normal(size=(800, 2)) + 5 * truth[:, None])
+    assert not any(column.warp for column in post.schema.columns)
+    assert adjusted_rand_score(truth, post.partition()) > 0.95
+
+
+def test_fused_pieces_share_their_probabilities_and_the_summary_says_so(rng):
+    X = rng.random((600, 2)) + 2 * (np.arange(600) % 2)[:, None]
+    post = fit(X)
+    assert post.pieces().max() > post.partition().max() == 1
+    np.testing.assert_array_equal(post.cluster_probabilities(X).argmax(axis=1), post.partition())
+    assert "fused" in repr(post.summary())
+
+
+def test_a_base_of_ones_own_warps_and_fuses_nothing(rng):
+    X = np.column_stack([rng.lognormal(size=400), rng.random(400)])
+    post = fit(X, base=dp.NormalWishart(mu0=[1, 0.5], beta=0.05, nu=4, S=np.eye(2) * 5))
+    np.testing.assert_array_equal(post.data, X)
+    np.testing.assert_array_equal(post.partition(), post.pieces())
+    assert post.partition().max() > 1
+
+
+@pytest.mark.parametrize("share, decimals", [(0.005, 1), (0.02, 8), (0.3, 2)])
+def test_whole_numbers_with_a_few_decimals(share, decimals, rng):
+    truth = np.arange(800) % 2
+    x = rng.normal(20, 1.5, (800, 2)) + 5 * truth[:, None]
+    X = np.where(rng.random((800, 1)) < share, x.round(decimals), x.round()) * 1.8 + 32
+    assert read_table(X).schema.n_copies == 0
+    assert score(X, truth) > 0.85
+
+
+def test_evenly_spaced_rounded_clusters_are_not_taken_for_heaps(rng):
+    truth = np.arange(1000) % 5
+    assert score((rng.normal(size=1000) + 6 * truth).round(), truth) > 0.9
+
+
+@pytest.mark.parametrize("fills", [[1e20] * 3, [-999] * 40, [9999, 99999, 1e30]])
+@pytest.mark.parametrize("where", [[0], [0, 1]])
+def test_fill_values_stand_apart_and_leave_the_groups(fills, where):
+    X = dp.datasets.old_faithful().to_numpy(float)
+    spoiled = X[: len(fills)].copy()
+    spoiled[:, where] = np.array(fills)[:, None]
+    post = fit(np.r_[X, spoiled])
+    found = post.partition()
+    assert len(post.schema.names) == 2
+    assert adjusted_rand_score(X[:, 0] > 3, found[: len(X)]) > 0.9
+    assert not set(found[len(X) :]) & set(found[: len(X)])
+
+
+@pytest.mark.parametrize("options", [{}, {"drop_first": True, "dtype": float}])
+def test_one_hot_columns_are_read_as_their_category(options, rng):
+    frame = pd.DataFrame({"x": rng.normal(size=200), "g": rng.choice(list("wxyz"), 200)})
+    frame["h"] = rng.choice(list("abc"), 200, p=[0.6, 0.37, 0.03])
+    encoded = pd.get_dummies(frame, **options)
+    plain, post = fit(frame), fit(encoded)
+    assert post.schema.names == ("x", "g", "h")
+    np.testing.assert_array_equal(post.partition(), plain.partition())
+    for ours, theirs in zip(post.schema.encode(encoded).T, plain.schema.encode(frame).T, strict=True):
+        np.testing.assert_array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
+
+
+def test_unrelated_flags_are_not_joined(rng):
+    assert not read_table(rng.random((200, 30)) < 0.03).schema.merged
+
+
+def test_few_informative_categories_among_many(rng):
+    truth, shares = np.arange(120) % 3, rng.dirichlet(np.ones(3), (3, 500))
+    shares[:, 90:] = shares[0, 90:]
+    assert score((rng.random((120, 500, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2), truth) > 0.95
+
+
+def wide(rng, n=300, d=20):
+    truth = np.arange(n) % 3
+    return rng.normal(size=(n, d)) + truth[:, None] * 5 / d**0.5, truth
+
+
+def test_groups_along_a_diagonal(rng):
+    assert score(*wide(rng)) > 0.85
+
+
+def test_two_informative_columns_of_fifty_and_a_fill_value_in_another(rng):
+    truth, X = np.arange(400) % 4, rng.normal(size=(400, 50))
+    X[:, [7, 30]] += 6 * np.column_stack(np.divmod(truth, 2))
+    X[-1, 12] = 9999
+    post = fit(X)
+    assert adjusted_rand_score(truth, post.partition()) > 0.95
+    assert np.sum(post.partition() == post.partition()[-1]) == 1
+    assert "'x7'" in repr(post.summary())
+
+
+def test_a_warped_density_integrates_to_one_and_the_summary_is_in_the_users_units(rng):
+    x = 50 - rng.gamma(1.5, size=300)
+    post, grid = fit(x), np.linspace(20, 51, 20_001)
+    assert post.schema.columns[0].warp
+    assert simpson(post.density(grid, level=None).mean, x=grid) == pytest.approx(1, abs=2e-3)
+    assert post.summary().means[0, 0] == pytest.approx(x[post.partition() == 0].mean())
+
+
+def test_a_reduced_tables_marginal_is_its_density_integrated(rng):
+    X = wide(rng, d=12)[0]
+    post, grid = fit(X), np.linspace(-8, 11, 400)
+    assert post.schema.components is not None
+    rows = np.column_stack([np.tile(X[0, :11], (400, 1)), grid])
+    pair, whole = post.density(rows[:, [3, 11]], [3, 11]).mean, np.exp(post.log_predictive(rows))
+    for joint, some in [(pair, [3]), (whole, list(range(11)))]:
+        assert simpson(joint, x=grid) == pytest.approx(post.density(X[:1, some], some).mean[0], rel=1e-3)
+    assert simpson(post.density(grid, 3).mean, x=grid) == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("d", [0, 20])
+def test_units_and_origin_change_nothing_and_every_finite_row_has_a_density(d, rng):
+    skewed = [rng.lognormal(size=300), ONE_POPULATION["heaped"](rng, 300), rng.gamma(1, size=300)]
+    X = np.column_stack([*skewed, *(wide(rng)[0].T if d else [])])
+    first, second = fit(X), fit(X * 1.8 + 273.15)
+    assert first.schema.columns[0].warp
+    np.testing.assert_array_equal(first.partition(), second.partition())
+    moved = second.log_predictive(X * 1.8 + 273.15) + X.shape[1] * np.log(1.8)
+    np.testing.assert_allclose(first.log_predictive(X), moved, rtol=1e-6)
+    far = np.outer([-1.7e308, -1e5, -1, 0, 1e150, 1.7e308], np.ones(X.shape[1]))
+    assert np.isfinite(first.log_predictive(far)).all()
+    assert np.isfinite(first.cluster_probabilities(far)).all()
