@@ -102,15 +102,18 @@ def _is_one_box(clusters: list[np.ndarray], gaussian: Any) -> bool:
     logs = [
         gaussian.posterior(cluster).log_predictive(rows) + math.log(len(cluster) / n) for cluster in clusters
     ]
-    mixture, charge = np.logaddexp.reduce(logs).mean(), (1 + 2 * (len(clusters) - 2)) / n
+    mixture = np.logaddexp.reduce(logs).mean()
+
+    def hides_groups(axis: np.ndarray) -> bool:
+        # The sampler may have covered three groups with two clusters.
+        x = np.vstack(clusters) @ axis
+        rivals = [[cluster @ axis for cluster in clusters], np.array_split(np.sort(x), 3)]
+        return _one_bump(x, POWERS) < max(_gaussians(parts) - (2 * len(parts) - 3) / n for parts in rivals)
 
     def fits(axes: np.ndarray) -> bool:
-        bumps = [_one_bump(rows @ axis, POWERS) for axis in axes.T]
-        # What flat axes gain must not pay for hiding two groups along another.
-        return sum(bumps) + np.linalg.slogdet(axes)[1] > mixture and all(
-            _one_bump(np.vstack(clusters) @ axis, POWERS) + charge > _gaussians([c @ axis for c in clusters])
-            for axis in axes.T
-        )
+        bumps = sum(_one_bump(rows @ axis, POWERS) for axis in axes.T) + np.linalg.slogdet(axes)[1]
+        # What flat axes gain must not pay for hiding groups along another.
+        return bumps > mixture and not any(map(hides_groups, axes.T))
 
     return fits(np.eye(rows.shape[1])) or (rows.shape[1] > 1 and fits(_independent_axes(rows)))
 

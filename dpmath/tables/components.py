@@ -49,9 +49,8 @@ def choose_components(table: Floats) -> Components | None:
         return max(tried, key=weigh, default=[])
 
     first, columns, others = map(climb, ladders)
-    best = max(
-        (c for c in (first, columns, others, first + columns) if 0 < len(c) <= MOST_DIRECTIONS), key=weigh
-    )
+    candidates = [first, columns, others, first + columns]
+    best = max((each for each in candidates if 0 < len(each) <= MOST_DIRECTIONS), key=weigh)
     if d <= MOST_DIRECTIONS and weigh(list(range(d))) > _NEARLY * weigh(best) > 0:
         return None
     # A row with a fill value in a column that the directions ignore must still stand apart.
@@ -80,12 +79,8 @@ def _shared_covariance(Z: Floats, z: Floats) -> Floats:
     E, fold = (Z - fitted) / spread, np.random.default_rng(0).permutation(n) % _FOLDS
     count = max(1, min(d, np.count_nonzero(fold) - 1) - z.shape[1])
     held_out = np.vstack([E[fold == k] @ _principal_axes(E[fold != k])[:, :count] for k in range(_FOLDS)])
-    along = np.square(held_out).mean(axis=0)
-    across = (
-        (np.square(E).sum() / n - along.sum()) / (d - count - z.shape[1])
-        if d > count + z.shape[1]
-        else along[-1]
-    )
+    along, others = np.square(held_out).mean(axis=0), d - count - z.shape[1]
+    across = (np.square(E).sum() / n - along.sum()) / others if others > 0 else along[-1]
     *along, across = np.maximum(isotonic_regression(np.append(along, across), increasing=False).x, 1e-6)
     axes = _principal_axes(E)[:, :count]
     left = ((axes * (np.array(along) - across)) @ axes.T + across * np.eye(d)) * np.outer(spread, spread)
