@@ -66,6 +66,7 @@ def test_duplicate_rows_leave_the_clusters(rows):
     post = fit(X[rows], init=np.zeros(len(rows), int))
     assert adjusted_rand_score(TRUTH[rows], post.partition()) > 0.9
     np.testing.assert_allclose(post.schema.decode(post.data), X[rows])
+    assert f"{len(rows) - len(set(rows))} rows are copies" in repr(post.summary())
 
 
 @pytest.mark.parametrize("n, d", [(50, 1), (300, 2), (1000, 5), (100, 30)])

@@ -1,5 +1,6 @@
 """The clusters of the reported partition, described in the user's names and units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from dpmath.posterior.convergence import Convergence
 from dpmath.posterior.labels import some_rows
 from dpmath.posterior.partition import stray_clusters
 from dpmath.posterior.relevance import Trait, find_traits, unlike_each_other
-from dpmath.tables import Schema
+from dpmath.tables import Column, Schema
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -259,8 +260,35 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def _changes_to(schema: Schema) -> list[str]:
+    """A sentence on each thing that was done to the table, beyond standardising its columns."""
+
+    def listed(columns: Sequence[Column]) -> str:
+        more = f" and {len(columns) - 6} more" if len(columns) > 6 else ""
+        return ", ".join(repr(column.name) for column in columns[:6]) + more
+
+    done = {
+        "Left out": [c for c in schema.columns if c.kind == "ignored"],
+        "Joined from one-hot columns": schema.merged,
+        "Rounded, so ties were spread out for the fit": [c for c in schema.columns if c.step],
+        "Skewed, so fitted on the scale of a logarithm or a root": [c for c in schema.columns if c.warp],
+    }
+    lines = [f"{what}: {listed(columns)}." for what, columns in done.items() if columns]
+    if schema.n_copies:
+        lines.append(f"{schema.n_copies} rows are copies of others, and take their originals' clusters.")
+    if schema.components is not None:
+        used = schema.components.directions != 0
+        alone = [schema.measurements[j] for j in used[:, used.sum(axis=0) == 1].argmax(axis=0)]
+        parts = [listed(alone), f"{used.shape[1] - len(alone)} of the principal components"]
+        chosen = " and in ".join(parts[not alone : 1 + (len(alone) < used.shape[1])])
+        lines.append(
+            f"Clusters were sought in {chosen}; they share the rest of the {len(used)} measurements."
+        )
+    return lines
+
+
 def _describe_changes(post: "Posterior") -> str:
-    lines, missing = post.schema.changes(), np.isnan(post.rows)
+    lines, missing = _changes_to(post.schema), np.isnan(post.rows)
     if missing.any():
         where = f"{_counted(missing.sum(), 'value')} missing, in {_counted(missing.any(axis=1).sum(), 'row')}"
         lines.append(f"{where}: every row was fitted, and .impute() estimates the gaps.")

@@ -103,32 +103,6 @@ class Schema:
         width = max(len(column.name) for column in columns)
         return "\n".join(f"{c.name:<{width}}  {c.kind:<11}  {c.reason}" for c in columns)
 
-    def changes(self) -> list[str]:
-        """A sentence on each thing that was done to the table, beyond standardising its columns."""
-
-        def listed(columns: Sequence[Column]) -> str:
-            more = f" and {len(columns) - 6} more" if len(columns) > 6 else ""
-            return ", ".join(repr(column.name) for column in columns[:6]) + more
-
-        done = {
-            "Left out": [c for c in self.columns if c.kind == "ignored"],
-            "Joined from one-hot columns": self.merged,
-            "Rounded, so ties were spread out for the fit": [c for c in self.columns if c.step],
-            "Skewed, so fitted on the scale of a logarithm or a root": [c for c in self.columns if c.warp],
-        }
-        lines = [f"{what}: {listed(columns)}." for what, columns in done.items() if columns]
-        if self.n_copies:
-            lines.append(f"{self.n_copies} rows are copies of others, and take their originals' clusters.")
-        if self.components is not None:
-            used = self.components.directions != 0
-            alone = [self.measurements[j] for j in used[:, used.sum(axis=0) == 1].argmax(axis=0)]
-            parts = [listed(alone), f"{used.shape[1] - len(alone)} of the principal components"]
-            chosen = " and in ".join(parts[not alone : 1 + (len(alone) < used.shape[1])])
-            lines.append(
-                f"Clusters were sought in {chosen}; they share the rest of the {len(used)} measurements."
-            )
-        return lines
-
     def to_plain(self) -> dict[str, Any]:
         """The schema, but for its components, as lists, strings and numbers, which JSON can hold."""
         plain = {"named": self.named, "n_copies": self.n_copies, "fuses": self.fuses}

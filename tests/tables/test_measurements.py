@@ -43,7 +43,7 @@ def test_copied_rows_are_fitted_once(X, decimals):
     table = read_table(copied)
     assert len(table.data) == len(np.unique(copied, axis=0))
     np.testing.assert_allclose(table.schema.decode(table.data[table.rows]), copied, atol=0.01)
-    assert f"{len(copied) - len(table.data)} rows are copies" in table.schema.changes()[-1]
+    assert table.schema.n_copies == len(copied) - len(table.data)
 
 
 @pytest.mark.parametrize("step", [0.1, 0.3, 1, 3])
