@@ -39,7 +39,7 @@ Blocks = Annotated[Any, "rows of lanes"]
 _ARRAYS: dict[Any, Any] = {Floats: types.float64, Ints: types.int64, Labels: types.int32, Blocks: LANES}
 _VALUES = {int: types.int64, float: types.float64, Lanes: LANES, type(None): types.none, None: types.none}
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "no_rewrites": True}
-HELPER_OPTIONS = OPTIONS | {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+HELPER_OPTIONS: dict[str, Any] = OPTIONS | {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 # Numba's cache notices changes only to a function's own file, so the name that it files under carries this.
 _FOLDERS = [Path(__file__).parents[1] / name for name in ("jit", "models", "samplers")]
@@ -179,7 +179,7 @@ def register_helpers(function: Callable) -> None:
 
 def _register(function: Callable) -> None:
     """As `register_jitable`, which would compile it again for each kind of caller and of integer."""
-    dispatcher = numba.njit(**HELPER_OPTIONS)(function)
+    dispatcher: Any = numba.njit(**HELPER_OPTIONS)(function)
 
     class Template(AbstractTemplate):
         key = function
