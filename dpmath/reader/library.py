@@ -27,6 +27,7 @@ def search() -> Search:
         ranges.by_cutting,
         power_series.by_a_known_series,
         telescoping.sum_by_telescoping,
+        telescoping.with_its_factor,
         telescoping.product_by_telescoping,
         telescoping.by_its_definition,
         recurrences.by_a_recurrence,

@@ -14,6 +14,7 @@ from tests.reader import (
     matrices_set_aside,
     sums_in_notation,
     sums_in_sympy,
+    sums_set_aside,
 )
 
 
@@ -35,4 +36,4 @@ def _of(module):
 IN_SYMPY = [*_of(in_sympy), *_of(exercises_in_sympy), *_of(sums_in_sympy)]
 IN_NOTATION = [*_of(in_notation), *_of(exercises_in_notation), *_of(sums_in_notation)]
 MATRICES = [*_of(matrices), *_of(matrices_set_aside)]
-CORPUS = IN_SYMPY + IN_NOTATION + MATRICES
+CORPUS = [*IN_SYMPY, *IN_NOTATION, *_of(sums_set_aside), *MATRICES]

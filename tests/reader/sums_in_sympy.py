@@ -61,6 +61,11 @@ TRUE = {
         N * (1 + x) ** (N - 1),
     ),
     "Vandermonde's convolution": (Sum(binomial(m, k) * binomial(n, r - k), (k, 0, r)), binomial(m + n, r)),
+    "a convolution of the tops": (
+        Sum(binomial(k, m) * binomial(n - k, r), (k, m, n - r)),
+        binomial(n + 1, m + r + 1),
+        m + r <= n,
+    ),
     "squares of a row": (Sum(binomial(n, k) ** 2, (k, 0, n)), binomial(2 * n, n)),
     "parallel summation": (Sum(binomial(m + k, k), (k, 0, n)), binomial(m + n + 1, n)),
     "subsets of subsets": (
@@ -104,6 +109,11 @@ TRUE = {
     ),
     "Newton's square root": (Sum(binomial(Rational(1, 2), k) * x**k, (k, 0, oo)), sqrt(1 + x), Abs(x) < 1),
     "Mercator's series": (Sum((-1) ** (k + 1) * x**k / k, (k, 1, oo)), log(1 + x), Abs(x) < 1),
+    "a series by partial fractions": (
+        Sum(p**k / (k * (k + 1)), (k, 1, oo)),
+        1 + (1 - p) * log(1 - p) / p,
+        p < 1,
+    ),
     "the Yule-Simon law has mass 1": (Sum(a * beta(k, a + 1), (k, 1, oo)), 1),
     "a delta sifts": (Sum(KroneckerDelta(k, r) * z[k], (k, 1, N)), z[r], r <= N),
     "pairs in a triangle": (Sum(i + j, (j, 1, i), (i, 1, n)), n * (n + 1) ** 2 / 2),

@@ -25,7 +25,7 @@ def hints_for(lines: Iterable[Term], context: Callable[[], Context]) -> tuple[Te
     lines = list(lines)
     hints = dict.fromkeys(hint for line in lines for hint in _hints(line, False))
     ctx, found = None, []
-    for value in dict.fromkeys(value for line in lines for value in _near_a_radius(line)):
+    for value in dict.fromkeys(value for line in lines for value in _near_an_edge(line)):
         ctx = ctx or context()
         if (mean := between_its_ends(ctx, value)) is not None:
             found.append(mean > 0)
@@ -38,14 +38,17 @@ def hints_for(lines: Iterable[Term], context: Callable[[], Context]) -> tuple[Te
     return tuple(found)
 
 
-def _near_a_radius(line: Term) -> Iterator[Term]:
-    """What must be positive for a power series in the line to converge, or for its sum to have a value."""
+def _near_an_edge(line: Term) -> Iterator[Term]:
+    """What must be positive for a power series to converge, or for a formula to have a value."""
     for part in line.walk():
         if part.op == "sum" and part.args[1].op == "range" and is_infinite(part.args[1]):
             bases = [
                 each.args[0] for each in part.walk() if each.op == "pow" and each.args[1] == part.args[0]
             ]
             yield from (1 + base * sign for base in bases for sign in (1, -1) if base.free <= line.free)
+        elif isinstance(part, Apply):
+            edges = (each.args for each in part.definition.conditions(part.args) if each.op == "<")
+            yield from (hi - lo for lo, hi in edges if lo.op == "mul" and (lo.free | hi.free) <= line.free)
         elif part.op in ("div", "pow", "log"):
             sums = (each for each in part.args[part.op == "div"].walk() if each.op == "add")
             yield from (

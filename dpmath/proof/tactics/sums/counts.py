@@ -50,7 +50,9 @@ def by_the_multinomial_theorem(desk: Desk, total: Term) -> list[Step] | None:
         facts.append(replace(desk.fact(id, **named), target=part))
     line = signed_sum(parts)
     answer = rewritten(ctx, line, facts)
-    ones = {part: ONE for part in answer.walk() if is_run(part, "sum") and ctx.holds(Eq(part, 1))}
+    ones: dict[Term, Term] = {
+        part: ONE for part in answer.walk() if is_run(part, "sum") and ctx.holds(Eq(part, 1))
+    }
     answer = desk.tidy(replaced(answer, ones.get))
     weights = ", with weights" if any(fact.name != "axiom.multinomial" for fact in facts) else ""
     return [

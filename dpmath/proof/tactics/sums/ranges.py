@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dpmath.proof.kernel.algebra.scalars import UNITY
+from dpmath.proof.kernel.algebra.ratios import Ratio
+from dpmath.proof.kernel.algebra.scalars import UNITY, Scalar
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import RELATIONS, is_infinite
@@ -13,10 +15,17 @@ from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.tactics.citations import linearity, rules_of, single_out, split_after
 from dpmath.proof.tactics.desk import Desk, step
 from dpmath.proof.tactics.proofs import Step
-from dpmath.proof.tactics.sums.hypergeometric import holds_data, is_hypergeometric, line, summands
+from dpmath.proof.tactics.sums.hypergeometric import (
+    holds_data,
+    index,
+    is_hypergeometric,
+    line,
+    linear_factors,
+    summands,
+)
 from dpmath.proof.tactics.sums.lines import is_run, is_short, like, written
 from dpmath.proof.tactics.tidying import rebound
-from dpmath.proof.tactics.writing import product, readable, signed_sum
+from dpmath.proof.tactics.writing import product, readable, scaled, signed_sum
 from dpmath.proof.terms import INTEGER, Binder, Symbol, Term, add
 from dpmath.proof.terms.operators import Op
 from dpmath.proof.typeset import latex
@@ -97,6 +106,8 @@ def term_by_term(desk: Desk, total: Term) -> list[Step] | None:
     if is_short(desk.ctx, total) or (holds_data(body, var) and not _has_bare_index(body, var)):
         return None
     terms = summands(inner, body, var)
+    if len(terms) == 1 and is_infinite(total.domain):
+        terms = _partial_fractions(inner, var, body)
     if len(terms) < 2 or not any(var in each.free and is_hypergeometric(inner, each, var) for each in terms):
         return None
     endless = is_infinite(total.domain)
@@ -107,6 +118,21 @@ def term_by_term(desk: Desk, total: Term) -> list[Step] | None:
     ):  # the parts may diverge where the whole does not
         return None
     return [step(line, "Sum term by term.", linearity if endless else ()), *rest]
+
+
+def _partial_fractions(ctx: Context, var: Symbol, body: Term) -> list[Term]:
+    """A power over distinct linear factors, as one term for each factor."""
+    exponent, coefficient = ctx.scalar(body).as_product
+    bottom = Ratio(coefficient.bottom)
+    lead, offsets, _ = linear_factors(bottom, var)
+    if len(set(offsets)) < max(len(offsets), 2):
+        return [body]
+    top = readable(ctx, (Scalar.exp(exponent) * Scalar.of(Ratio(coefficient.top) * lead**-1)).term)
+    sizes = (math.prod((other - each for other in offsets if other != each), start=UNITY) for each in offsets)
+    return [
+        scaled(written(ctx, size**-1), top / written(ctx, index(var) + each))
+        for size, each in zip(sizes, offsets, strict=True)
+    ]
 
 
 def by_plain_sums(desk: Desk, total: Term) -> list[Step] | None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from dpmath.proof.kernel.algebra.ratios import Ratio
+from dpmath.proof.kernel.algebra.scalars import Scalar
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import equal
 from dpmath.proof.kernel.failure import Unproved
@@ -19,6 +20,7 @@ from dpmath.proof.tactics.desk import Desk, step
 from dpmath.proof.tactics.proofs import Proof, Step, backwards
 from dpmath.proof.tactics.sums.certificates import zeilberger
 from dpmath.proof.tactics.sums.hypergeometric import (
+    at,
     holds_data,
     is_rational,
     line,
@@ -123,8 +125,8 @@ def _solution(desk: Desk, total: Term, recurrence: Recurrence) -> Term:
     ctx, row = desk.ctx, recurrence.row
     if not (recurrence.factor and is_rational(recurrence.factor, row)):
         raise Unproved()
-    for first in range(recurrence.start, recurrence.start + LATEST_START):
-        if value := ctx.scalar(total.subs({row: first})):
+    for first in range(recurrence.start + LATEST_START):
+        if value := _first_row(ctx, total, recurrence, first):
             later = ctx.assume(row >= first)
             lead, above, below = linear_factors(recurrence.factor, row)
             top, bottom = ([_rising(later, each, row, first) for each in side] for side in (above, below))
@@ -133,6 +135,14 @@ def _solution(desk: Desk, total: Term, recurrence: Recurrence) -> Term:
                 return desk.tidy(plainly(ctx, answer))
             return readable(ctx, later.written_form(answer))
     raise Unproved()
+
+
+def _first_row(ctx: Context, total: Term, recurrence: Recurrence, first: int) -> Scalar | None:
+    """The sum in this row. A row before the start gives a plainer formula, if the recurrence reaches it."""
+    with suppress(Unproved):
+        if all(at(recurrence.factor, recurrence.row, Ratio.of(n)) for n in range(first, recurrence.start)):
+            return ctx.scalar(total.subs({recurrence.row: first}))
+    return None
 
 
 def _rising(ctx: Context, offset: Ratio, row: Symbol, first: int) -> Term:
@@ -158,10 +168,13 @@ def _induction(desk: Desk, proof: Proof) -> None:
     if not equal(assuming(*base.given), base.start, base.goal):
         raise Unproved()
     base.qed(why="Write out the terms.")
-    for row in range(recurrence.start, recurrence.start + LATEST_START):
+    lo, hi = proof.start.args[1].args
+    # The row before may be empty, and in the first rows the recurrence may divide by 0.
+    tests = [Eq(recurrence.row, row) for row in range(recurrence.start, recurrence.start + LATEST_START)]
+    for test in [hi < lo, *tests] if len((hi - lo).free) > 1 else tests:
         with suppress(Unproved):
             return _next_row(desk.within(assuming(*later.given)), proof, later, recurrence)
-        early, later = later.cases(Eq(recurrence.row, row))  # the recurrence may divide by 0 here
+        early, later = later.cases(test)
         if not equal(assuming(*early.given), early.start, early.goal):
             break
         early.qed(why="Write out the terms.")

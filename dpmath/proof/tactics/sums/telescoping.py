@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 
+from dpmath.proof.kernel.algebra.ratios import Ratio
 from dpmath.proof.kernel.algebra.scalars import UNITY, Scalar
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.equality import equal
@@ -12,12 +14,12 @@ from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.logic import is_infinite
 from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.kernel.normal.powers import split_off_positive
-from dpmath.proof.tactics.citations import Fact
+from dpmath.proof.tactics.citations import Fact, split_after
 from dpmath.proof.tactics.desk import Desk, step
 from dpmath.proof.tactics.proofs import Step
 from dpmath.proof.tactics.sums.antidifferences import Part, antidifference
 from dpmath.proof.tactics.sums.lines import is_run, is_short, like, moved, plainly, rewritten, written
-from dpmath.proof.tactics.tidying import tidy
+from dpmath.proof.tactics.tidying import rebound, tidy
 from dpmath.proof.tactics.writing import readable, scaled, signed_sum
 from dpmath.proof.terms import INTEGER, Apply, Binder, Number, Symbol, Term, add
 from dpmath.proof.terms.constructors import Lambda, exp, index_range
@@ -55,14 +57,19 @@ def _the_ends(desk: Desk, chain: Binder, fact: Fact, *apart: Term) -> Step:
 def total_of(ctx: Context, var: Symbol, lo: Term, hi: Term, parts: list[Part]) -> Term:
     """The parts added up, each written so that it has a value from `lo` to `hi`."""
     wide, narrow = (ctx.inside(INTEGER, index_range(lo, end))[1] for end in (hi, hi - 1))
-    terms = []
-    for factor, rest in parts:
-        try:
-            terms.append(tidy(wide, rest if factor == UNITY else scaled(written(wide, factor), rest)))
-            wide.normal(terms[-1])
-        except Unproved:  # a pole that cancels
-            terms.append(readable(wide, (Scalar.of(factor) * narrow.scalar(rest)).term))
-    return tidy(wide, signed_sum(terms))
+    return tidy(wide, signed_sum(_with_a_value(wide, narrow, *part) for part in parts))
+
+
+def _with_a_value(wide: Context, narrow: Context, factor: Ratio, rest: Term) -> Term:
+    """The product as it stands, or with a pole cancelled, or with y·y^(n − k) written as one power."""
+    with suppress(Unproved):
+        wide.normal(term := tidy(wide, rest if factor == UNITY else scaled(written(wide, factor), rest)))
+        return term
+    cancelled = (Scalar.of(factor) * narrow.scalar(rest)).term
+    with suppress(Unproved):
+        return readable(wide, cancelled)
+    wide.normal(term := readable(narrow, cancelled))
+    return term
 
 
 def sum_by_telescoping(desk: Desk, total: Term) -> list[Step] | None:
@@ -75,14 +82,26 @@ def sum_by_telescoping(desk: Desk, total: Term) -> list[Step] | None:
     for last, apart in ((hi, []), (written(ctx, hi - 1), [moved(ctx, body, var, hi)])):
         try:
             chain, fact = telescope(desk, total, var, last, total_of(ctx, var, lo, last + 1, parts))
-            if equal(ctx, total, line := add(chain, *apart)):
+            cuts = [split_after(last)] * len(apart)
+            if equal(ctx, rewritten(ctx, total, cuts), line := add(chain, *apart)):
                 return [
-                    step(line, f"Write each term{' but the last' * len(apart)} as a difference."),
+                    step(line, f"Write each term{' but the last' * len(apart)} as a difference.", cuts),
                     _the_ends(desk, chain, fact, *apart),
                 ]
         except Unproved as reason:
             refusal = refusal if refusal.args else reason
     raise refusal
+
+
+def with_its_factor(desk: Desk, term: Term) -> list[Step] | None:
+    """(1 − x)·Σ x^k telescopes even at x = 1, where the sum alone does not."""
+    for factor, total in permutations(term.args) if term.op == "mul" and term.sort.is_scalar else ():
+        if factor.op == "add" and isinstance(total, Binder) and _may_telescope(desk.ctx, total, "sum"):
+            var, _, body = desk.ctx.enter(total)
+            line = rebound(total, var, factor * body)
+            if rest := sum_by_telescoping(desk, line):
+                return [step(line, "Take the factor into the sum."), *rest]
+    return None
 
 
 def product_by_telescoping(desk: Desk, run: Term) -> list[Step] | None:
