@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import arguments
-from .models import BaseMeasure, GammaPrior, PartitionPrior
+from .models import BaseMeasure, FiniteMixture, GammaPrior, PartitionPrior
 from .models.protocol import Seed
 from .posterior import Posterior
 from .samplers.compiled import sample_chains
@@ -52,7 +52,8 @@ def sample_posterior(
         Another prior on partitions in the place of ``alpha``, which stands for the Dirichlet process's.
     draws, warmup : int, optional
         How many draws each chain returns, and how many it first throws away. By default, 1,000 and 200
-        for a small table, and fewer for a large one, of which each draw says more.
+        for a small table, and fewer for a large one, of which each draw says more. A finite mixture gets
+        ten times the draws, up to 4,000.
     chains : int
         Each starts from a different partition.
     n_jobs : int, optional
@@ -114,6 +115,9 @@ def sample_posterior(
             init = np.asarray(init)[..., np.unique(table.rows, return_index=True)[1]]
         n, d = table.data.shape
         usual_draws, usual_warmup = default_lengths(n, d, int(np.isnan(table.data).sum()))
+        if isinstance(prior, FiniteMixture):
+            # It is fitted for its number of components, which mixes far more slowly than the partition.
+            usual_draws = min(10 * usual_draws, 4000)
         post = sample_chains(
             table.data,
             base,
