@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-from .gaussian import distances
 from .protocol import Floats
 
 _ENTRIES_AT_ONCE = 2**20
@@ -24,28 +23,29 @@ class Students(NamedTuple):
 
     def log_density(self, points: Floats) -> Floats:
         """Return the log density of each point's seen columns, as (cluster, point)."""
-        found, every = np.zeros((len(self.means), len(points))), np.arange(len(self.means))
-        for seen, rows in patterns(points):
-            maps, log_dets = self._whitening(every, seen)
-            shifts = np.einsum("kij,kj->ki", maps, self.means[:, seen] - self.means[0, seen])
-            step = max(1, _ENTRIES_AT_ONCE // shifts.size)
-            for some in np.split(rows, range(step, len(rows), step)):
-                squares = distances(maps, shifts, points[np.ix_(some, seen)] - self.means[0, seen])
-                found[:, some] = self.at(every[:, None], squares, log_dets[:, None], len(seen))
+        (count, d), (maps, log_dets) = self.means.shape, self._whitening()
+        found, every = np.zeros((count, len(points))), np.arange(count)[:, None]
+        shifts = np.einsum("kij,kj->ki", maps, self.means - self.means[0])
+        deviations = np.nan_to_num(points - self.means[0])
+        for gaps, rows in patterns(points):
+            steps, log_volumes = _orthonormal(maps, gaps)
+            for some in np.array_split(rows, min(len(rows), 1 + len(rows) * count * d // _ENTRIES_AT_ONCE)):
+                z = (deviations[some] @ maps.reshape(-1, d).T).reshape(-1, count, d) - shifts
+                logs = (log_dets - log_volumes)[:, None]
+                found[:, some] = self.at(every, _least_squares(z, steps).T, logs, d - len(gaps))
         return found
 
     def measure(self, which: np.ndarray, deviations: Floats) -> tuple[Floats, Floats, Floats]:
         """For each row's seen columns, under its own cluster: δᵀ(LLᵀ)⁻¹δ, −log |L|, and their number."""
-        squares, log_dets, counts = np.zeros((3, len(which)))
-        for seen, rows in patterns(deviations):
-            used, place = np.unique(which[rows], return_inverse=True)
-            maps, logs = self._whitening(used, seen)
-            log_dets[rows], counts[rows], step = logs[place], len(seen), _ENTRIES_AT_ONCE // maps[0].size + 1
-            for start in range(0, len(rows), step):
-                some = rows[start : start + step]
-                z = np.einsum("kij,kj->ki", maps[place[start : start + step]], deviations[np.ix_(some, seen)])
-                squares[some] = np.vecdot(z, z)
-        return squares, log_dets, counts
+        (squares, logs, counts), d = np.zeros((3, len(which))), deviations.shape[1]
+        maps, log_dets = self._whitening()
+        for gaps, rows in patterns(deviations):
+            for some in np.array_split(rows, min(len(rows), 1 + len(rows) * d * d // _ENTRIES_AT_ONCE)):
+                steps, log_volumes = _orthonormal(own := maps[which[some]], gaps)
+                z = np.einsum("kij,kj->ki", own, np.nan_to_num(deviations[some]))
+                squares[some], logs[some] = _least_squares(z, steps), log_dets[which[some]] - log_volumes
+            counts[rows] = d - len(gaps)
+        return squares, logs, counts
 
     def at(self, which: np.ndarray, squares: Floats, log_dets: Floats, counts: Floats | int) -> Floats:
         """Return the log densities at what `measure` found."""
@@ -65,9 +65,25 @@ class Students(NamedTuple):
             z[:, j] = np.vecdot(self.roots[which, j], z)
         return self.means[which] + z
 
-    def _whitening(self, which: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, Floats]:
-        lower = lower_roots(self.roots[np.ix_(which, seen)])
-        return np.linalg.inv(lower), -np.log(np.abs(lower.diagonal(axis1=1, axis2=2))).sum(axis=1)
+    def _whitening(self) -> tuple[np.ndarray, Floats]:
+        return np.linalg.inv(self.roots), -np.log(np.abs(self.roots.diagonal(axis1=1, axis2=2))).sum(axis=1)
+
+
+def _orthonormal(maps: Floats, gaps: np.ndarray) -> tuple[Floats, Floats]:
+    """For each cluster, a basis of the directions in which the gaps move z, and the log of their volume."""
+    steps, log_volumes = np.moveaxis(maps, 2, 0)[gaps], np.zeros(len(maps))
+    for i, step in enumerate(steps):
+        norms = np.sqrt(_least_squares(step, steps[:i]))
+        step /= norms[:, None]
+        log_volumes += np.log(norms)
+    return steps, log_volumes
+
+
+def _least_squares(z: Floats, steps: Floats) -> Floats:
+    """Take from z, in place, its parts along orthonormal steps. Return |z|², the ρ of ``gaps.square``."""
+    for step in steps:
+        z -= np.einsum("...kd,kd->...k", z, step)[..., None] * step
+    return np.einsum("...d,...d->...", z, z)
 
 
 def lower_roots(factors: Floats) -> Floats:
@@ -76,14 +92,14 @@ def lower_roots(factors: Floats) -> Floats:
 
 
 def patterns(rows: Floats) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Group rows by their gaps, as (the seen columns, the rows). Rows with nothing seen are skipped.
+    """Group rows by their gaps, as (the missing columns, the rows). Rows with nothing seen are skipped.
 
-    >>> [(seen.tolist(), rows.tolist()) for seen, rows in patterns(np.array([[1, np.nan], [2, 3], [4, 5]]))]
-    [([0], [0]), ([0, 1], [1, 2])]
+    >>> [(gaps.tolist(), rows.tolist()) for gaps, rows in patterns(np.array([[1, np.nan], [2, 3], [4, 5]]))]
+    [([1], [0]), ([], [1, 2])]
     """
     seen = ~np.isnan(rows)
     keys = np.packbits(seen, axis=1)
     order = np.lexsort(keys.T)
     for group in np.split(order, np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1):
         if len(group) and seen[group[0]].any():
-            yield np.flatnonzero(seen[group[0]]), group
+            yield np.flatnonzero(~seen[group[0]]), group

@@ -160,7 +160,7 @@ class Summary:
         if len(self.sizes) > SHOWN_CLUSTERS:
             headline += f" These are the largest {SHOWN_CLUSTERS}; .clusters has them all."
         if len(self.sizes) > 1:
-            headline += " What sets each apart, as its median or share against the other rows':"
+            headline += " What sets each apart, with its median or share against that of the rest:"
         return headline
 
     def _table(self) -> "pd.DataFrame":
@@ -173,9 +173,7 @@ class Summary:
             if name in self.shares:
                 commonest = [max(self.shares[name].items(), key=lambda item: item[1][k]) for k in shown]
                 pairs = ((level, share[k]) for k, (level, share) in enumerate(commonest))
-                lines.append(
-                    [f"{_level(level)} {share:.0%}" if share else "not seen" for level, share in pairs]
-                )
+                lines.append([_commonest(level, share) for level, share in pairs])
                 continue
             j = self.names.index(name)
             means, spreads = self.means[shown, j], np.sqrt(self.covariances[shown, j, j])
@@ -241,6 +239,12 @@ def _describe_traits(post: "Posterior", coded: np.ndarray) -> tuple[tuple[str, .
 def is_score(levels: tuple[object, ...]) -> bool:
     """Whether a category's levels are three or more numbers, which have an order."""
     return len(levels) > 2 and not any(isinstance(level, str) for level in levels)
+
+
+def _commonest(level: object, share: float) -> str:
+    if not share:
+        return "not seen"
+    return f"{level} {share:.0%}" if isinstance(level, str) else f"{_level(level)} ({share:.0%})"
 
 
 def _level(level: object) -> str:

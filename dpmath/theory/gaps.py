@@ -6,7 +6,7 @@ from dpmath.theory import adapters
 from dpmath.theory.axioms import quad
 from dpmath.theory.gaussian import normal
 from dpmath.theory.normal_wishart_predictive import student_t
-from dpmath.theory.symbols import Lam, d, matrix, mu, positive_definite, vector
+from dpmath.theory.symbols import Lam, d, matrix, mu, vector
 from dpmath.theory.symbols import a as freedom
 from dpmath.theory.symbols import x_new as x
 
@@ -81,14 +81,6 @@ drawn_student = define(
     code={"dpmath.samplers.compiled.probes.log_density_of_gaps": adapters.student_gaps},
 )
 
-_Q, _v, _w = positive_definite("Q", size=m), vector("v", size=m), vector("w", size=m)
-
-
-@result("gaps.solve", _w.T * _Q * _Q.inv * _v, _w.T * _v, title="A matrix undoes its inverse")
-def solve(proof: Proof) -> None:
-    """It is stated for any invertible matrix, so that it can be used for a product that is one."""
-    proof.qed(why=r"$QQ^{-1} = I$.")
-
 
 @result(
     "gaps.square",
@@ -106,9 +98,7 @@ def square(proof: Proof) -> None:
         by=least_distance,
         why=r"Multiply out. The two cross terms are equal because $\Lambda$ is symmetric.",
     )
-    w, v = u - u_hat, E.T * Lam * (mu - x)
-    proof.step(quad(w, P) + 2 * (w.T * P * P.inv * v) - 2 * (w.T * v) + rho, why=r"Write out $\hat{u}$.")
-    proof.qed(by=solve.at(Q=P, v=v, w=w), why="It was chosen to make the middle terms cancel.")
+    proof.qed(by=likeliest, why=r"$\hat{u}$ was chosen to make the middle term vanish.")
 
 
 @result(

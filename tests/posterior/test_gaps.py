@@ -1,6 +1,7 @@
 """What is computed from a fit with gaps, against ratios of enumerated evidences and against known truths."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -126,6 +127,12 @@ def test_gaps_are_saved(tmp_path):
     again = dp.load(tmp_path / "fit")
     assert again.impute().equals(post.impute())
     assert_array_equal(again.log_predictive(table), post.log_predictive(table))
+
+
+def test_a_file_with_gaps_gives_what_it_gave():
+    post = dp.load(Path(__file__).with_name("version-4-gaps.dpmath"))
+    assert post.fills.shape == (2, 20, 1)
+    assert post.impute().loc[(0, "waiting"), "value"] == pytest.approx(78.991470)
 
 
 def test_without_groups_a_wide_rows_density_is_the_shared_gaussians():

@@ -73,7 +73,7 @@ class Chain:
         if isinstance(model, Gapped):
             model = model.of_items(np.arange(model.n))
             imputed = {
-                "cells": model.cells,
+                "gapped": model,
                 "gaps": np.flatnonzero(model.imputed),
                 "n_gaps": model.imputed.sum(),
             }

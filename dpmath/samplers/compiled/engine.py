@@ -10,6 +10,7 @@ from typing import Self
 from ...jit.structs import Ints, Labels, Struct
 from ...models.protocol import Floats
 from .clusters import Clusters, Move, has_room
+from .gaps import Gapped
 
 # Every cluster is computed afresh this often, so that rounding errors cannot add up.
 REBUILD_EVERY = 200
@@ -34,7 +35,7 @@ class Engine(Struct):
     thin: int
     kept: Labels  # (kept draw, item)
     n_kept: int
-    cells: Floats  # Of these, the places in `gaps` are kept with the labels.
+    gapped: Gapped  # Of its cells, those in `gaps` are kept with the labels.
     gaps: Ints
     n_gaps: int
     fills: Floats  # (kept draw, gap)
@@ -87,7 +88,7 @@ def _record(engine: Engine, clusters: Clusters) -> None:
             engine.best_labels[item] = clusters.labels[item]
     if engine.iteration % engine.thin == 0:
         for gap in range(engine.n_gaps):
-            engine.fills[engine.n_kept * engine.n_gaps + gap] = engine.cells[engine.gaps[gap]]
+            engine.fills[engine.n_kept * engine.n_gaps + gap] = engine.gapped.cells[engine.gaps[gap]]
         kept, engine.n_kept = engine.kept[engine.n_kept * n :], engine.n_kept + 1
         for item in range(n):
             kept[item] = clusters.labels[item]

@@ -7,6 +7,7 @@ from typing import Any
 import joblib
 import numpy as np
 from numpy.typing import ArrayLike
+from tqdm import tqdm
 
 from ... import arguments
 from ...models import BaseMeasure, GammaPrior, PartitionPrior
@@ -129,7 +130,8 @@ def sample_chains(
         if not min(record.draws):
             raise
         message = f"Interrupted: returning {min(record.draws):,} of the {draws:,} draws of each chain."
-        warnings.warn(message, InterruptedWarning, stacklevel=2)
+        with tqdm.external_write_mode():  # A caller's progress line may still be showing.
+            warnings.warn(message, InterruptedWarning, stacklevel=2)
     made = min(record.draws)
     n_clusters, log_alpha, discount, log_score = record.trace[:, :, :made]
     moved = {name: [chain.moves[name] for chain in states] for name in states[0].moves}

@@ -36,10 +36,11 @@ def test_filling_the_gaps_once_would_be_noticed():
         assert_matches_posterior(post.labels, np.arange(len(X)), Seen(X, base), ALPHA)
 
 
-def test_draws_do_not_depend_on_the_workers():
+@pytest.mark.parametrize("backend", ["threading", "loky"])
+def test_draws_do_not_depend_on_the_workers(backend):
     X, base = CASES["product"]
     alone = sample_chains(X, base, 1, draws=50, chains=2, n_jobs=1, rng=0)
-    with joblib.parallel_config("threading", n_jobs=2):
+    with joblib.parallel_config(backend, n_jobs=2):
         together = sample_chains(X, base, 1, draws=50, chains=2, rng=0)
     np.testing.assert_array_equal(alone.fills, together.fills)
     assert not np.array_equal(*alone.fills)
