@@ -62,7 +62,7 @@ TUNING = {
     "four in 30 dimensions": lambda: mixture([150] * 4, 30, 6.0, seed=5),
 }
 
-#: Sets that played no part in that choice.
+#: Sets that served only to check that choice for harm.
 FRESH = {
     "diabetes": _diabetes,
     "digits, 10 components": lambda: _digits(10, 10),

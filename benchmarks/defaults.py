@@ -2,8 +2,11 @@
 
 Run ``python -m benchmarks.defaults``. Each set is split at random three times, 3 : 1. Both methods fit the
 larger part; the adjusted Rand index is of that part, and the mean log density is of the rest.
+
+``python -m benchmarks.defaults mclust`` compares with mclust instead, on whole real tables. It needs R.
 """
 
+import sys
 import warnings
 
 import numpy as np
@@ -14,6 +17,7 @@ from sklearn.mixture import BayesianGaussianMixture
 
 import dpmath as dp
 
+from . import labelled_tables
 from .clustering_sets import FRESH, TUNING
 
 SEEDS = (0, 1, 2)
@@ -26,7 +30,7 @@ def split(X, labels, seed):
 
 
 def ours(train, test, seed):
-    post = dp.sample_posterior(train, rng=seed, progress=False)
+    post = dp.sample_posterior(train, rng=seed, n_jobs=1, progress=False)
     return post.partition(), post.log_predictive(test).mean()
 
 
@@ -74,6 +78,33 @@ def compare(title, sets):
     )
 
 
+def compare_with_mclust(title, tables):
+    print(f"\n| {title} | Size | Groups | Rand index | mclust's | Clusters | mclust's |\n" + "|---" * 7 + "|")
+    indices = []
+    for name, load in tables.items():
+        X, truth = load()
+        with warnings.catch_warnings(action="ignore"):
+            found = (
+                dp.sample_posterior(X, rng=0, n_jobs=1, progress=False).partition(),
+                labelled_tables.mclust(X),
+            )
+        indices.append([adjusted_rand_score(truth, labels) for labels in found])
+        cells = [
+            len(set(truth)),
+            *(f"{index:.2f}" for index in indices[-1]),
+            *(len(set(each)) for each in found),
+        ]
+        print(f"| {name} | {len(X)} × {X.shape[1]} | {' | '.join(map(str, cells))} |", flush=True)
+    mine, theirs = np.transpose(indices)
+    print(f"\nMeans {mine.mean():.3f} and {theirs.mean():.3f} (target: a lead of 0.1). ", end="")
+    print(f"Behind by more than 0.05 on {np.sum(mine < theirs - 0.05)} (target: none).")
+
+
 if __name__ == "__main__":
-    compare("Tuned on", TUNING)
-    compare("Not tuned on", FRESH)
+    if sys.argv[1:] == ["mclust"]:
+        compare_with_mclust("Tuned on", labelled_tables.TUNING)
+        compare_with_mclust("Set aside, then looked at", labelled_tables.CHECKED)
+        compare_with_mclust("Set aside", labelled_tables.FRESH)
+    else:
+        compare("Tuned on", TUNING)
+        compare("Looked at last", FRESH)

@@ -7,6 +7,7 @@ seconds, so running chains in parallel earns nothing here. Neither time includes
 import time
 import warnings
 
+import numpy as np
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import BayesianGaussianMixture
 from threadpoolctl import threadpool_limits
@@ -14,6 +15,14 @@ from threadpoolctl import threadpool_limits
 import dpmath as dp
 
 from .clustering_sets import mixture
+
+
+def wide(n, d):
+    """Four round groups, whose centres differ by about one standard deviation in every column."""
+    rng = np.random.default_rng(22)
+    truth = rng.integers(4, size=n)
+    return 0.7 * rng.normal(size=(4, d))[truth] + rng.normal(size=(n, d)), truth
+
 
 FAMILIES = {
     "five Gaussians": lambda n, d: dp.datasets.five_gaussians(n, d, rng=1),
@@ -24,6 +33,8 @@ FAMILIES = {
 
 # The peer takes minutes on 100,000 rows, so it meets them once.
 CASES = [(name, 10_000, d) for name in FAMILIES for d in (2, 10)] + [("five Gaussians", 100_000, 2)]
+FAMILIES |= {"four round": wide, "three oblong": lambda n, d: mixture([n // 3] * 3, d, 10, 23)}
+CASES += [(name, *size) for name in list(FAMILIES)[2:] for size in [(60, 400), (700, 160), (9000, 40)]]
 
 
 def timed_fit(model, X, truth):
@@ -38,7 +49,7 @@ def timed_fit(model, X, truth):
 
 def main():
     dp.DPMixture(random_state=0).fit(dp.datasets.old_faithful())
-    print("Target: at most 0.5 of the peer's time, a Rand index at least as high, and no warning.\n")
+    print("Target: at most 0.5 of the peer's time (or 2 s, if wide), a Rand index as high, and no warning.\n")
     print("| Data | Size | Seconds | Peer's | Ratio | Rand index | Peer's | Warnings | Peer's |")
     print("|---" * 9 + "|")
     for name, n, d in CASES:

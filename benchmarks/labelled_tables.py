@@ -1,7 +1,7 @@
 """Real tables with known groups, read from R's packages, and what mclust makes of them.
 
 The tables belong to their authors, whom each package's help page names, and none is copied into this project.
-On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs}``.
+On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs,cardata,boot}``.
 """
 
 import io
@@ -71,8 +71,8 @@ TUNING = {
     "vehicles": from_r("mlbench", "Vehicle", "x$Class", "x[1:18]"),
 }
 
-#: Set aside beforehand, and measured once they were fixed.
-FRESH = {
+#: Set aside at first. They showed a fault, which was mended with them in view.
+CHECKED = {
     "fish": from_r("rrcov", "fish", "x$Species", "x[1:6]"),
     "haemophilia": from_r("rrcov", "hemophilia", "x$gr", "x[1:2]"),
     "salmon": from_r("rrcov", "salmon", "x$Origin", "x[2:3]"),
@@ -85,4 +85,20 @@ FRESH = {
     "satellite": from_r("mlbench", "Satellite", "x$classes", "x[1:36]"),
     "vowels": from_r("mlbench", "Vowel", "x$Class", "x[2:10]"),
     "tissues": from_r("dslabs", "tissue_gene_expression", "x$y", "x$x"),
+}
+
+#: Set aside, and measured once, after the last change.
+FRESH = {
+    "cats": from_r("MASS", "cats", "x$Sex", "x[2:3]"),
+    "Cushing's": from_r("MASS", "Cushings", "x$Type", "x[1:2]"),
+    "heights and weights": from_r("carData", "Davis", "x$sex", "x[2:3]"),
+    "occupations": from_r("carData", "Prestige", "x$type", "x[1:4]"),
+    "kilns": from_r("carData", "Pottery", "x$Site", "x[-1]"),
+    "soils": from_r("carData", "Soils", "x$Depth", "x[6:14]"),
+    "urine": from_r("boot", "urine", "x$r", "x[-1]"),
+    "shuttle": from_r("mlbench", "Shuttle", "x$Class", "x[1:9]"),
+    "letters A to E": from_r(
+        "mlbench", "LetterRecognition", "ifelse(as.integer(x$lettr) < 6, x$lettr, NA)", "x[-1]"
+    ),
+    "sonar": from_r("mlbench", "Sonar", "x$Class", "x[1:60]"),
 }

@@ -22,6 +22,8 @@ POINTS = 500  # order statistics that stand for the rows on a line
 FAR = 6.0  # standard deviations; the halves of a flat bump lie 3.5 apart
 # Standard errors of a dip in the rows between two clusters, beyond which they do not fuse, and do not touch.
 DIP, GAP = 2.0, 3.0
+# A diffuse cluster must not join two others that lie apart, if each has this share of the rows.
+SIZEABLE = 0.05
 # Two Gaussians cut out of a row of three look flat, so only a whole patch may be.
 ROUND_POWERS, POWERS = (1.25, 1.6, 2, 2.5), (1.25, 1.6, 2, 3, 5, 10, 30)
 
@@ -49,12 +51,20 @@ def fused(data: np.ndarray, base: Any, pieces: np.ndarray) -> np.ndarray:
         differ = found != APART and others and _differ(codes[groups[a]], codes[groups[b]], others[0])
         return APART if differ else found
 
+    def bridged(a: int, b: int) -> bool:
+        """Whether each holds a sizeable piece that does not touch one of the other's."""
+        least = SIZEABLE * (len(groups[a]) + len(groups[b]))
+        ours, theirs = (np.flatnonzero(np.bincount(pieces[groups[k]]) >= least) for k in (a, b))
+        return not (touching | touching.T)[np.ix_(ours, theirs)].all()
+
     def fuse(first: int, *rest: int) -> None:
         groups[first] = np.concatenate([groups.pop(k) for k in (first, *rest)])
         labels[groups[first]] = first
         for pair in [pair for pair in pairs if {first, *rest} & set(pair)]:
             del pairs[pair]
-        pairs.update({(first, k): look(first, k) for k in groups if k != first})
+        pairs.update(
+            {(first, k): APART if bridged(first, k) else look(first, k) for k in groups if k != first}
+        )
 
     pairs = {pair: look(*pair) for pair in combinations(groups, 2)}
     touching = np.zeros((len(groups), len(groups)), dtype=bool)
