@@ -23,8 +23,9 @@ def choose_components(table: Floats) -> Components | None:
     """
     if table.shape[1] <= FEW_COLUMNS or len(Z := typical_rows(table, _COVARIANCE_ROWS)) < _FOLDS:
         return None
-    d = Z.shape[1]
-    rows, leading = typical_rows(Z, _ROWS), min(MOST_DIRECTIONS, d - 1, len(Z) // 4)
+    # A sweep costs the rows times the square of the directions, so a long table gets fewer.
+    d, most = Z.shape[1], min(MOST_DIRECTIONS, max(Z.shape[1] // 3, 11, int(1000 / len(table) ** 0.5)))
+    rows, leading = typical_rows(Z, _ROWS), min(most, d - 1, len(Z) // 4)
     pool = np.hstack([np.eye(d), _principal_axes(Z)[:, :leading]])
     scores = rows @ pool
     pool, scores = (each / np.maximum(scores.std(axis=0), 1e-6) for each in (pool, scores))
@@ -42,7 +43,7 @@ def choose_components(table: Floats) -> Components | None:
     def climb(ladder: list[int]) -> list[int]:
         """The best of the ladder's first so many, giving up after two steps that bring nothing."""
         tried: list[list[int]] = []
-        for count in sorted({min(count, len(ladder)) for count in _COUNTS} - {0}):
+        for count in sorted({min(count, len(ladder), most) for count in _COUNTS} - {0}):
             if len(tried) > 2 and max(tried, key=weigh) not in tried[-2:]:
                 break
             tried.append(ladder[:count])
@@ -50,7 +51,7 @@ def choose_components(table: Floats) -> Components | None:
 
     first, columns, others = map(climb, ladders)
     candidates = [first, columns, others, first + columns]
-    best = max((each for each in candidates if 0 < len(each) <= MOST_DIRECTIONS), key=weigh)
+    best = max((each for each in candidates if 0 < len(each) <= most), key=weigh)
     if d <= MOST_DIRECTIONS and weigh(list(range(d))) > _NEARLY * weigh(best) > 0:
         return None
     # A row with a fill value in a column that the directions ignore must still stand apart.
