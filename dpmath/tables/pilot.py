@@ -18,7 +18,7 @@ HANDICAP = 3.0
 FEW_COLUMNS = 10
 
 #: The (strength, width) pairs to choose from. Narrow and weak suits clusters of very unequal spread.
-SHAPES = [(s, 1.0) for s in (0.2, 0.5, 1, 2, 4)] + [(0.5, w) for w in (0.6, 1 / 3, 0.1, 1 / 30, 0.01)]
+SHAPES = [(s, 1.0) for s in (0.5, 1, 2, 4)] + [(0.5, w) for w in (0.6, 1 / 3, 0.1, 1 / 30, 0.01)]
 #: Each unit of strength must rest on this many comparisons of one cluster's variance with another's.
 SPREADS_A_STRENGTH = 4
 
