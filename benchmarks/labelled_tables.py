@@ -1,7 +1,7 @@
 """Real tables with known groups, read from R's packages, and what mclust makes of them.
 
 The tables belong to their authors, whom each package's help page names, and none is copied into this project.
-On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs,cardata,boot}``.
+On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs,cardata,boot,caret,rpart}``.
 """
 
 import io
@@ -21,16 +21,16 @@ def _r(code, given=None):
     return pd.read_csv(io.StringIO(run.stdout))
 
 
-def from_r(package, name, label, columns):
+def from_r(package, name, label, columns, table=None):
     """A loader of the complete rows of some columns. `label` and `columns` are R, and the table is x."""
 
     def load():
-        table = _r(
-            f"data({name}, package='{package}'); x <- {name};"
+        rows = _r(
+            f"data({name}, package='{package}'); x <- {table or name};"
             f"write.csv(data.frame(label={label}, {columns}), row.names=FALSE)"
         ).dropna()
-        table = table.sample(min(len(table), MOST_ROWS), random_state=0)
-        return table.drop(columns="label").astype(float), table["label"].to_numpy()
+        rows = rows.sample(min(len(rows), MOST_ROWS), random_state=0)
+        return rows.drop(columns="label").astype(float), rows["label"].to_numpy()
 
     return load
 
@@ -71,7 +71,7 @@ TUNING = {
     "vehicles": from_r("mlbench", "Vehicle", "x$Class", "x[1:18]"),
 }
 
-#: Set aside at first. They showed a fault, which was mended with them in view.
+#: Set aside at first. They showed faults, which were mended with them in view.
 CHECKED = {
     "fish": from_r("rrcov", "fish", "x$Species", "x[1:6]"),
     "haemophilia": from_r("rrcov", "hemophilia", "x$gr", "x[1:2]"),
@@ -85,10 +85,6 @@ CHECKED = {
     "satellite": from_r("mlbench", "Satellite", "x$classes", "x[1:36]"),
     "vowels": from_r("mlbench", "Vowel", "x$Class", "x[2:10]"),
     "tissues": from_r("dslabs", "tissue_gene_expression", "x$y", "x$x"),
-}
-
-#: Set aside, and measured once, after the last change.
-FRESH = {
     "cats": from_r("MASS", "cats", "x$Sex", "x[2:3]"),
     "Cushing's": from_r("MASS", "Cushings", "x$Type", "x[1:2]"),
     "heights and weights": from_r("carData", "Davis", "x$sex", "x[2:3]"),
@@ -101,4 +97,18 @@ FRESH = {
         "mlbench", "LetterRecognition", "ifelse(as.integer(x$lettr) < 6, x$lettr, NA)", "x[-1]"
     ),
     "sonar": from_r("mlbench", "Sonar", "x$Class", "x[1:60]"),
+}
+
+#: Set aside, and measured once, after the last change.
+FRESH = {
+    "vegetable oils": from_r("caret", "oil", "oilType", "x", "fattyAcids"),
+    "scats": from_r("caret", "scat", "x$Species", "x[c('Length', 'Diameter', 'Mass', 'd13C', 'd15N', 'CN')]"),
+    "Barolo": from_r("sn", "barolo", "x$reseller", "x[c('vintage', 'volume', 'price')]"),
+    "cars of 1974": from_r("datasets", "mtcars", "x$cyl", "x[c(1, 3:7)]"),
+    "cars of 1993": from_r("MASS", "Cars93", "x$Type", "x[c(5, 7, 8, 12:15, 17, 19:22, 25)]"),
+    "states": from_r("datasets", "state", "state.region", "x", "state.x77"),
+    "stars": from_r("dslabs", "stars", "x$type", "x[2:3]"),
+    "kyphosis": from_r("rpart", "kyphosis", "x$Kyphosis", "x[-1]"),
+    "fruit spectra": from_r("rrcov", "fruit", "x$cultivar", "x[seq(2, 257, 32)]"),
+    "forest soils": from_r("rrcov", "soil", "x$D", "x[-1]"),
 }

@@ -18,6 +18,7 @@ from dpmath.posterior.density import is_category
 from dpmath.posterior.labels import by_size, some_rows
 
 MOST_CLUSTERS = 40  # only the largest are compared
+FEWEST_ROWS = 100  # a pair with fewer would show no dip even if it had one, and is left apart
 POINTS = 500  # order statistics that stand for the rows on a line
 FAR = 6.0  # standard deviations; the halves of a flat bump lie 3.5 apart
 # Standard errors of a dip in the rows between two clusters, beyond which they do not fuse, and do not touch.
@@ -98,6 +99,8 @@ def _look(a: np.ndarray, b: np.ndarray, gaussian: Any) -> Look:
     u, v = (a - centre) @ line, (b - centre) @ line
     if (dip := _dip(np.sort(np.r_[u, v]), np.median(u), np.median(v))) > GAP:
         return APART
+    if n < FEWEST_ROWS:
+        return Look(-math.inf, dip)
     # The two Gaussians pay, as in AIC, for the choice of the line, and for picking a few rows from many.
     charge = len(line) - 1 + math.log(n * n / (4 * len(a) * len(b)))
     return Look(n * (_one_bump(np.r_[u, v], ROUND_POWERS) - _gaussians([u, v])) + charge, dip)
