@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.integrate import simpson
+from scipy.stats import gamma
 from sklearn.metrics import adjusted_rand_score
 
 import dpmath as dp
 from benchmarks.shapes import ONE_POPULATION
+from dpmath.posterior.fusing import fused
 from dpmath.tables import read_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
@@ -167,3 +169,20 @@ def test_units_and_origin_change_nothing_and_every_finite_row_has_a_density(d, r
     far = np.outer([-1.7e308, -1e5, -1, 0, 1e150, 1.7e308], np.ones(X.shape[1]))
     assert np.isfinite(first.log_predictive(far)).all()
     assert np.isfinite(first.cluster_probabilities(far)).all()
+
+
+def test_a_diffuse_cluster_does_not_join_two_that_lie_apart(rng):
+    pieces = np.repeat([0, 1, 2], [300, 100, 100])
+    Z = rng.normal(size=(500, 12)) * np.array([1, 2.5, 1])[pieces, None]
+    Z[:, 0] += 4 * pieces
+    base = dp.NormalWishart(mu0=np.zeros(12), beta=0.03, nu=20, S=np.eye(12) / 7)
+    found = fused(Z, base, pieces)
+    assert found[0] != found[-1]
+
+
+@pytest.mark.parametrize("n, count", [(80, 2), (400, 1)])
+def test_halves_of_a_skewed_bump_are_fused_unless_the_rows_are_few(n, count):
+    x = gamma(4).ppf((np.arange(n) + 0.5) / n)
+    Z = np.column_stack([x, np.random.default_rng(0).normal(size=(n, 19))])
+    base = dp.NormalWishart(mu0=Z.mean(axis=0), beta=0.03, nu=42, S=np.eye(20) / 21)
+    assert fused(Z, base, (x > 5).astype(int)).max() + 1 == count
