@@ -13,7 +13,10 @@ from dpmath.proof.evaluator import SECOND_OPINION
 from dpmath.proof.evaluator.ties import symmetric_matrices
 from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim, require_distinct_names
+from dpmath.proof.kernel.conditions.stated import is_symmetric
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
+from dpmath.proof.kernel.logic import membership
+from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.rewriting import NO_ALGEBRA
 from dpmath.proof.tactics.proofs import Proof, as_variables
 from dpmath.proof.tactics.reasons import explain
@@ -21,6 +24,7 @@ from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import Binder, Symbol, Term, as_term, is_sympy, relation, shape
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.terms.constructors import SYMMETRIC
+from dpmath.proof.terms.members import varied
 from dpmath.proof.terms.substitution import rebuild
 from dpmath.proof.verdict import CheckerBug, Repair, Status, Verdict
 from dpmath.proof.verification import by_evaluation, judge_found, opinion_on
@@ -109,8 +113,7 @@ def claim_of(left: Term, right: Term, given: Iterable[Term], in_: tuple[Symbol, 
     """The claim about two lines, which must be numbers or matrices."""
     shape(left), shape(right)
     claim = Claim.stating(left, right, map(_two_sided, given), in_)
-    symmetric = symmetric_matrices(claim.given)
-    return replace(claim, lhs=_keeping(symmetric, claim.lhs), rhs=_keeping(symmetric, claim.rhs))
+    return replace(claim, lhs=_keeping(claim.given, claim.lhs), rhs=_keeping(claim.given, claim.rhs))
 
 
 def _two_sided(condition: Term) -> Term:
@@ -127,16 +130,24 @@ def _two_sided(condition: Term) -> Term:
     return condition
 
 
-def _keeping(symmetric: frozenset[Term], term: Term) -> Term:
-    """The term with each derivative by one of these matrices marked as keeping it symmetric."""
-    points = (part.args[0] for part in term.walk() if part.op == "at")
-    if symmetric.isdisjoint(each.args[0] if each.op == "call" else each for each in points):
+def _keeping(known: Sequence[Term], term: Term) -> Term:
+    """The term with each derivative by a matrix that is stated to be symmetric marked as keeping it so."""
+    if not any(part.op == "at" and part.args[0].sort.shape for part in term.walk()):
         return term
-    if term.op == "at":
-        return Term("at", term.args, term.sort, SYMMETRIC)
-    if isinstance(term, Binder):
-        return Binder(term.op, term.var, _keeping(symmetric, term.domain), _keeping(symmetric, term.body))
-    return rebuild(term, tuple(_keeping(symmetric, arg) for arg in term.args))
+    if not isinstance(term, Binder):
+        return rebuild(term, tuple(_keeping(known, arg) for arg in term.args))
+    domain, inside = _keeping(known, term.domain), known
+    if term.op != "derivative":
+        inside = [*(each for each in known if term.var not in each.free), *membership(domain, term.var)]
+    elif _is_symmetric(known, varied(term)):
+        domain = Term("at", domain.args, domain.sort, SYMMETRIC)
+    return Binder(term.op, term.var, domain, _keeping(inside, term.body))
+
+
+def _is_symmetric(known: Sequence[Term], point: Term) -> bool:
+    if point.op == "call" and point.sort.shape:  # a condition may speak of some members only
+        return is_symmetric(assuming(*known), point)
+    return point in symmetric_matrices(known)
 
 
 def verdict_on(claim: Claim, timeout: float) -> Verdict:

@@ -13,8 +13,10 @@ from dpmath.notation import (
     Sigma,
     Sum,
     block,
+    cases,
     d,
     det,
+    exp,
     family,
     i,
     identity,
@@ -43,6 +45,7 @@ from dpmath.proof.typeset import latex
 from tests.proof.test_traps import accepted
 
 A, B, v, w, c = matrix("A"), matrix("B"), vector("v"), family("w"), real("c")
+y, z, members = real("y"), family("z"), family("M", of=S.sort)
 NIL, BORDERED = zeros(d, d), block([[S, v], [v.T, c]])
 
 # Each is false as it stands, and true under the conditions.
@@ -99,6 +102,7 @@ FALSE = {
         Sum(k, 1, n, w[k] * x[k]),
     ),
     "a member's index is captured": (Derivative(w[k], Sum(k, 1, n, w[k])), n),
+    "an index stands still": (Derivative(w[1], w[cases(w[1] > 0, 1, 2)]), indicator(w[1] > 0)),
     "a jump has a gradient": (Derivative(v, indicator(v[1] > 0)), zeros(d)),
 }
 
@@ -141,7 +145,12 @@ def test_blocks_go_to_sympy_and_back():
 
 @pytest.mark.parametrize(
     ("build", "message"),
-    [(lambda: block([[A, v], [v, 1]]), "its place needs"), (lambda: A[i], "a row and a column")],
+    [
+        (lambda: block([[A, v], [v, 1]]), "its place needs"),
+        (lambda: A[i], "a row and a column"),
+        (lambda: Derivative(cases(c > 0, w, z)[1], w[1] + z[1]), "must be a symbol"),
+        (lambda: as_term(sp.ImmutableMatrix(1, 2, [sp.MatrixSymbol("P", 2, 2)] * 2)), "use BlockMatrix"),
+    ],
 )
 def test_what_does_not_fit_is_named(build, message):
     with pytest.raises(TypeError, match=message):
@@ -154,6 +163,49 @@ def test_a_member_that_is_stated_to_be_symmetric_stays_so():
     slope = Derivative(each[j], Sum(k, 1, n, tr(A * each[k])))
     assert dp.check(slope, (A + A.T) / 2, given)
     assert dp.check(slope, A.T, given).status == "refuted"
+
+
+EACH_DEFINITE = ForAll(k, 1, n, is_positive_definite(members[k]))
+CORNERS_AGREE = is_positive_definite(block([[2, c], [y, 2]]))
+
+# Each has two readings, and is false in one of them.
+AMBIGUOUS = {
+    "a number tied to a member": (Derivative(w[j], y), 0, [Eq(y, w[j])], ()),
+    "a family tied to a member": (Derivative(w[1], z[1]), 0, [ForAll(k, 1, d, Eq(z[k], 2 * w[k]))], ()),
+    "a slope between mirrored entries": (Derivative(c, y), 0, [CORNERS_AGREE], ()),
+    "a matrix with one value": (exp(tr(A)), 1, [Eq(A, identity(d))], (A,)),
+    "a member that may be symmetric": (Derivative(members[j], tr(A * members[j])), A.T, [EACH_DEFINITE], ()),
+    "a member past the symmetric ones": (
+        Derivative(members[n + 1], tr(A * members[n + 1])),
+        (A + A.T) / 2,
+        [EACH_DEFINITE],
+        (),
+    ),
+}
+
+
+@pytest.mark.parametrize(("lhs", "rhs", "given", "in_"), AMBIGUOUS.values(), ids=AMBIGUOUS)
+def test_a_claim_with_two_readings_is_left_undecided(lhs, rhs, given, in_):
+    assert not accepted(lhs, rhs, given, in_=in_)
+    assert dp.check(lhs, rhs, given, in_=in_ or None).status == "undecided"
+
+
+def test_a_constant_may_not_hold_the_mirror_image_of_its_variable():
+    assert not accepted(exp(y), 1, [CORNERS_AGREE], in_=(c,))
+    assert accepted(exp(y), 1, [is_positive_definite(block([[y, c], [c, 2]]))], in_=(c,))
+
+
+def test_weights_that_sum_to_one_still_vary_singly():
+    assert accepted(Derivative(w[j], n * w[j] ** 2), 2 * n * w[j], [Eq(Sum(k, 1, n, w[k]), 1)])
+
+
+def test_a_member_stays_symmetric_under_a_sum_and_under_another_gradient():
+    slopes = Sum(j, 1, n, Derivative(members[j], tr(A * members[j])))
+    assert dp.check(slopes, n * (A + A.T) / 2, [EACH_DEFINITE]).status == "proved"
+    M, half = members[1], (A + A.T) / 2
+    twice, given = Derivative(M, tr(B * Derivative(M, tr(A * M) * tr(M)))), [is_positive_definite(M)]
+    assert dp.check(twice, tr(B * half) * identity(d) + tr(B) * half, given).status == "proved"
+    assert dp.check(twice, tr(B * A.T) * identity(d) + tr(B) * half, given).status == "refuted"
 
 
 def test_a_posterior_is_recognised_in_its_covariance_form():

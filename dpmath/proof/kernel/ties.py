@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.conditions.polynomial_signs import polynomial_of
+from dpmath.proof.kernel.conditions.stated import has_symmetric_members
 from dpmath.proof.kernel.context import Context
 from dpmath.proof.kernel.failure import Ambiguous, Unproved
 from dpmath.proof.kernel.logic import RELATIONS, conjuncts, is_infinite
@@ -15,6 +16,7 @@ from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.terms import INTEGER, REAL, Apply, Binder, Symbol, Term
 from dpmath.proof.terms.constructors import Eq
 from dpmath.proof.terms.definitions import Abbreviation, unfolded
+from dpmath.proof.terms.members import varied
 
 _PLAIN = ("symbol", "call")
 
@@ -41,8 +43,10 @@ def _may_tie(ctx: Context, condition: Term, variables: frozenset[Symbol]) -> boo
             finite = condition.domain.op == "range" and not is_infinite(condition.domain)
             return not finite or any(_may_tie(inner, part, variables) for part in conjuncts([body]))
         return True
-    if condition.op in ("converges", "positive_definite"):
+    if condition.op == "converges":
         return False
+    if condition.op == "positive_definite":  # it says that the matrix equals its transpose
+        return not ctx.holds(Eq(condition.args[0], condition.args[0].T))
     if condition.op not in RELATIONS or any(
         part.op in ("==", "cases", "special") for part in condition.walk()
     ):
@@ -75,7 +79,7 @@ def _moving(term: Term, variables: frozenset[Symbol]) -> frozenset[Symbol]:
 def require_free_to_vary(ctx: Context, claim: Claim) -> None:
     """Refuse ∝ in a variable that has one value, and a slope that holds still what must move with it."""
     for var in claim.in_:
-        if var.sort.is_scalar and not ctx.written_form(var).free:
+        if not _moving(ctx.written_form(var), frozenset()):
             raise Ambiguous("the conditions leave", var, "only one value, so ∝ in it says nothing")
     _require_untied(ctx, claim.lhs, claim.rhs)
     for condition in claim.given:
@@ -85,11 +89,19 @@ def require_free_to_vary(ctx: Context, claim: Claim) -> None:
 
 def _require_untied(ctx: Context, *terms: Term) -> None:
     for slope in (each for term in terms for each in _slopes(term)):
-        others = (tied_to(ctx, [slope.var]) - {slope.var}) & slope.body.free
-        if others and slope.domain.args == (slope.var,):
+        point = varied(slope)
+        subject = point.args[0] if point.op == "call" else slope.var
+        if not isinstance(subject, Symbol) or (point.op != "call" and point != subject):
+            continue  # the point was substituted, so the rest is plainly held still
+        if point.op == "call" and not slope.domain.label and has_symmetric_members(ctx, subject):
+            raise Ambiguous(
+                "some members of", subject, "are stated to be symmetric, and", point,
+                "may or may not stay so as it varies. State the range of its index",
+            )  # fmt: skip
+        if others := (tied_to(ctx, [subject]) - point.free) & slope.body.free:
             other = min(others, key=lambda symbol: symbol.name)
             raise Ambiguous(
-                "the conditions tie", other, "to", slope.var,
+                "the conditions tie", other, "to", point,
                 "so the derivative may or may not hold it still.",
                 "Substitute the equation: into the function for a total derivative, into the derivative",
                 "for a partial one",

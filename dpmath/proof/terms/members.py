@@ -16,7 +16,8 @@ def Derivative(variable: Term, body: TermLike) -> Term:
     variable, body = as_term(variable), as_term(body)
     if variable.op == "entry":
         return build.entry(Derivative(variable.args[0], body), *variable.args[1:])
-    if variable.op != "call" or set(variable.args[0].sort.takes) != {INTEGER}:
+    is_member = variable.op == "call" and isinstance(variable.args[0], Symbol)
+    if not is_member or set(variable.args[0].sort.takes) != {INTEGER}:
         return build.Derivative(variable, body)
     family, *place = variable.args
     serial = 1 + max(part.serial for part in (*body.walk(), *variable.walk()) if isinstance(part, Symbol))
@@ -34,7 +35,16 @@ def Derivative(variable: Term, body: TermLike) -> Term:
             var = Symbol(term.var.name, term.var.sort, serial=serial + term.height) if hides else term.var
             return Binder(term.op, var, with_moved(term.domain), with_moved(body_at(term, var)))
         if term.op == "call" and term.args[0] == family:
-            return build.cases(reduce(and_, map(build.Eq, term.args[1:], place)), moved, term)
+            indices = [with_moved(index) for index in term.args[1:]]
+            return build.cases(reduce(and_, map(build.Eq, indices, place)), moved, family(*indices))
         return rebuild(term, tuple(map(with_moved, term.args)))
 
     return Binder("derivative", moved, Term("at", (variable,), DOMAIN), with_moved(body))
+
+
+def varied(derivative: Binder) -> Term:
+    """What a derivative is by. Inside another by the same family, its member stands last in a `cases`."""
+    (point,) = derivative.domain.args
+    while point.op == "cases":
+        point = point.args[2]
+    return point

@@ -41,7 +41,16 @@ def is_definite(ctx: Context, matrix: Term) -> bool:
 
 
 def is_symmetric(ctx: Context, matrix: Term) -> bool:
-    rows, columns = matrix.sort.shape
-    return rows == columns and _is_stated(
-        ctx, matrix, is_positive_definite(matrix), Eq(matrix, matrix.T), Eq(matrix.T, matrix)
-    )
+    return _is_stated(ctx, matrix, *_statements_of_symmetry(matrix))
+
+
+def has_symmetric_members(ctx: Context, family: Term) -> bool:
+    """Whether any member is stated to be symmetric."""
+    parts = {part for condition in ctx.facts.stated for part in condition.walk()}
+    members = (part for part in parts if part.op == "call" and part.args[0] == family)
+    return any(each in parts for member in members for each in _statements_of_symmetry(member))
+
+
+def _statements_of_symmetry(matrix: Term) -> list[Term]:
+    is_square = len(set(matrix.sort.shape)) == 1
+    return [is_positive_definite(matrix), Eq(matrix, matrix.T), Eq(matrix.T, matrix)] if is_square else []

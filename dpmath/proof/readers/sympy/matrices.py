@@ -36,8 +36,15 @@ def _symbol(reader: Reader, expr: sympy.MatrixSymbol) -> Term:
     return reader.symbols.matrix(expr, *(_size(reader, size) for size in expr.shape))
 
 
+def _blocks(reader: Reader, table: sympy.MatrixBase) -> Term:
+    return build.block([reader.read(entry) for entry in row] for row in table.tolist())
+
+
 def _explicit(reader: Reader, expr: sympy.MatrixBase) -> Term:
-    return build.block([reader.read(entry) for entry in row] for row in expr.tolist())
+    term = _blocks(reader, expr)
+    if shape(term) != tuple(map(Number, expr.shape)):
+        raise Unread("the entries of a Matrix must be numbers. For blocks, use BlockMatrix")
+    return term
 
 
 def _diagonal(reader: Reader, *parts: Any) -> Term:
@@ -94,7 +101,7 @@ BRANCHES: Readings = {
     sympy.Identity: lambda reader, size: build.identity(_size(reader, size)),
     sympy.ZeroMatrix: lambda reader, rows, columns: build.zeros(_size(reader, rows), _size(reader, columns)),
     sympy.MatAdd: of_terms(lambda *terms: add(*sorted(terms, key=lambda term: term.op == "neg"))),
-    sympy.BlockMatrix: _explicit,
+    sympy.BlockMatrix: _blocks,
     sympy.BlockDiagMatrix: _diagonal,
     sympy.MatMul: product,
     sympy.MatPow: of_terms(operator.pow),
