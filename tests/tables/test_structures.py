@@ -172,9 +172,9 @@ def test_units_and_origin_change_nothing_and_every_finite_row_has_a_density(d, r
 
 
 def test_a_diffuse_cluster_does_not_join_two_that_lie_apart(rng):
-    pieces = np.repeat([0, 1, 2], [300, 100, 100])
-    Z = rng.normal(size=(500, 12)) * np.array([1, 2.5, 1])[pieces, None]
-    Z[:, 0] += 4 * pieces
+    pieces = np.repeat([0, 1, 2], [100, 300, 100])
+    Z = rng.normal(size=(500, 12))
+    Z[:, 0] = Z[:, 0] * np.array([1, 1.5, 1])[pieces] + 3.2 * pieces
     base = dp.NormalWishart(mu0=np.zeros(12), beta=0.03, nu=20, S=np.eye(12) / 7)
     found = fused(Z, base, pieces)
     assert found[0] != found[-1]
