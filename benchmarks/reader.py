@@ -53,25 +53,34 @@ def tally(name: str, answers: list[bool | None]) -> None:
     print(f"{name:10} of {len(IN_SYMPY)} in SymPy: {dict(counts)}")
 
 
-def main() -> None:
-    statuses, seconds = [], []
+def measure() -> list[bool | None]:
+    """Report on dp.check, and give its answers."""
+    verdicts, seconds = [], []
     for identity in CORPUS:
         start = time.process_time()
-        statuses.append(dp.check(identity.lhs, identity.rhs, identity.given).status)
+        verdicts.append(dp.check(identity.lhs, identity.rhs, identity.given))
         seconds.append(time.process_time() - start)
+    statuses = [verdict.status for verdict in verdicts]
     answers = [{"proved": True, "checked": True, "refuted": False}.get(status) for status in statuses]
     right = [given == identity.true for identity, given in zip(CORPUS, answers, strict=True)]
     proved = [status == "proved" for identity, status in zip(CORPUS, statuses, strict=True) if identity.true]
+    slips = [verdict for identity, verdict in zip(CORPUS, verdicts, strict=True) if not identity.true]
+    repaired = [verdict.repair is not None for verdict in slips]
     report(
         f"dp.check on {len(CORPUS)} identities, {len(proved)} of them true",
         [
-            Row("right verdict", 100 * statistics.mean(right), "%", at_least=95),
-            Row("true ones proved", 100 * statistics.mean(proved), "%", at_least=50),
-            Row("median call", statistics.median(seconds), "s", at_most=1),
+            Row("right verdict", 100 * statistics.mean(right), "%", at_least=98),
+            Row("true ones proved", 100 * statistics.mean(proved), "%", at_least=80),
+            Row("slips repaired", 100 * statistics.mean(repaired), "%", at_least=70),
+            Row("median call", statistics.median(seconds), "s", at_most=0.5),
             Row("slowest call", max(seconds), "s", at_most=LIMIT),
         ],
     )
-    tally("dp.check", answers)
+    return answers
+
+
+def main() -> None:
+    tally("dp.check", measure())
     tally("simplify", peer_answers(by_simplify))
     tally("equals", peer_answers(by_equals))
 

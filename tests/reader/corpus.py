@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from tests.reader import (
     exercises_in_notation,
     exercises_in_sympy,
+    first_course_in_notation,
+    first_course_in_sympy,
+    first_course_models,
     in_notation,
     in_sympy,
     matrices,
@@ -36,4 +39,5 @@ def _of(module):
 IN_SYMPY = [*_of(in_sympy), *_of(exercises_in_sympy), *_of(sums_in_sympy)]
 IN_NOTATION = [*_of(in_notation), *_of(exercises_in_notation), *_of(sums_in_notation)]
 MATRICES = [*_of(matrices), *_of(matrices_set_aside)]
-CORPUS = [*IN_SYMPY, *IN_NOTATION, *_of(sums_set_aside), *MATRICES]
+FIRST_COURSE = [*_of(first_course_in_notation), *_of(first_course_in_sympy), *_of(first_course_models)]
+CORPUS = [*IN_SYMPY, *IN_NOTATION, *_of(sums_set_aside), *MATRICES, *FIRST_COURSE]
