@@ -4,6 +4,7 @@ from typing import get_args, get_type_hints
 
 import pytest
 
+from dpmath.proof.evaluator.solving import Solver
 from dpmath.proof.kernel import analysis, goals
 from dpmath.proof.kernel.judgement import Split
 from dpmath.proof.kernel.rules import RULES
@@ -63,3 +64,17 @@ def test_each_rule_carries_a_derivation_that_is_accepted_and_true(kind):
 def test_a_planted_hole_is_found(monkeypatch, name, owner, attribute, broken):
     monkeypatch.setattr(owner, attribute, broken)
     assert any(each.fate == "false" for each in trials(name, rules.accepts))
+
+
+def test_solving_a_condition_stops_before_its_numbers_grow_long(monkeypatch):
+    """Here a determinant must be 0, and each exact solution has several times the digits of the last."""
+    lengths, gap = [], Solver._gap
+
+    def measured(*args):
+        value = gap(*args)
+        lengths.append(len(str(value)))
+        return value
+
+    monkeypatch.setattr(Solver, "_gap", measured)
+    assert trial(296, [BY_NAME["inverses_of_sums"]]).fate == "rejected"
+    assert 0 < sum(lengths) < 1_000_000

@@ -5,6 +5,7 @@ from random import Random
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
+from dpmath.proof.evaluator.arithmetic import SHORT_BITS, bits
 from dpmath.proof.evaluator.slots import Point, Slot
 from dpmath.proof.evaluator.values import Formula, Undefined, Value, entries_of, same_shape, shape_of
 from dpmath.proof.terms import Term
@@ -75,6 +76,8 @@ def _linear(gaps: Gaps, point: Point, unknowns: Sequence[Unknown]) -> Point | No
         for row in reduced.tolist()[:rank]:
             multipliers[next(place for place, entry in enumerate(row) if entry)] = row[-1]
         moves = (weighted * fmpq_mat(len(here), 1, multipliers[:-1])).entries()
+        if max(map(bits, moves)) > SHORT_BITS:  # every later evaluation would be slow
+            return None
         solution = _written(point, unknowns, [a + b for a, b in zip(values, moves, strict=True)])
         return solution if all(gap == 0 for gap in gaps(solution)) else None
     except Undefined:

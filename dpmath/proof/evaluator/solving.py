@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from dpmath.proof.evaluator.arithmetic import divide, multiply
+from dpmath.proof.evaluator.arithmetic import MOST_BITS, bits, divide, multiply
 from dpmath.proof.evaluator.drawing import Bounds, Style, draw_integer, draw_real, rational
 from dpmath.proof.evaluator.equations import solve_equations
 from dpmath.proof.evaluator.integrals import FLOAT_DIGITS
@@ -25,6 +25,7 @@ from dpmath.proof.evaluator.values import (
     BALLS,
     Family,
     Formula,
+    TooCostly,
     Undefined,
     Unevaluable,
     Value,
@@ -36,6 +37,7 @@ from dpmath.proof.evaluator.values import (
 from dpmath.proof.terms import INTEGER, Binder, Symbol, Term
 
 SWEEPS, ATTEMPTS = 12, 10
+LONG_NUMBER = 500  # the bits that cost as much as one more evaluation
 
 
 class Case(NamedTuple):
@@ -137,6 +139,8 @@ class Solver:
         ]
 
         def gaps(trial: Point) -> list[Value]:
+            if self.work > self.allowance + CONDITION_WORK:
+                raise TooCostly("it takes too much work")
             return [entry for case in cases for entry in entries_of(self._gap(case, trial))]
 
         with suppress(Undefined, Unevaluable):
@@ -170,8 +174,15 @@ class Solver:
             self.work += interpreter.work + 12
 
     def _gap(self, case: Case, point: Point) -> Value:
+        before = self.work
         left, right = (self._value(side, case, point) for side in case.condition.args)
-        return left - right
+        gap = left - right
+        # Each exact solution has several times the digits of the last, and long numbers are dear.
+        longest = 0 if isinstance(gap, BALLS) else max(map(bits, entries_of(gap)))
+        self.work += (self.work - before) * (longest // LONG_NUMBER)
+        if longest > MOST_BITS:
+            raise TooCostly("solving them gives numbers that are too long")
+        return gap
 
     def _gap_or_one(self, case: Case, point: Point) -> Value:
         try:
