@@ -10,7 +10,7 @@ from dpmath.proof.typeset.names import escaped, tex_symbol
 from dpmath.proof.typeset.pieces import Break, Level, Part, Piece, row, text_of
 from dpmath.proof.typeset.printer import Printer
 from dpmath.proof.typeset.templates import filled
-from dpmath.proof.typeset.width import width_of
+from dpmath.proof.typeset.width import ROOMY_BREAK, width_of
 
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|begin|binom|brack|brace|genfrac|left)(?![A-Za-z])")
 _LETTER = re.compile(r"(?:\\[A-Za-z]+|[A-Za-z0-9]|\\bar\{\w\})(?:_\w|_\{\w\})?")
@@ -145,7 +145,10 @@ class TexPrinter(Printer):
         return replace(power, text=rf"\sqrt{{{piece.text}}}")
 
     def branches(self, branches: list[tuple[Piece, Piece]]) -> Piece:
-        rows = r" \\ ".join(f"{value.text} & {test.text}" for value, test in branches)
+        # TeX sets a table's cells in the style of running text, in which a fraction is tiny.
+        is_tall = not self.in_script and any(r"\frac" in value.text for value, _ in branches)
+        size, row_break = (r"\displaystyle ", ROOMY_BREAK) if is_tall else ("", r"\\")
+        rows = f" {row_break} ".join(f"{size}{value.text} & {test.text}" for value, test in branches)
         in_line = super().branches(branches)
         return replace(in_line, text=rf"\begin{{cases}} {rows} \end{{cases}}", level=Level.PRODUCT, open=True)
 

@@ -46,13 +46,15 @@ def width_of(tex: str) -> float:
 def _run(tokens: deque[str], style: int) -> float:
     """Measures up to the end of the group or environment. Columns are as wide as their widest cell."""
     columns, column, cell, fences = dict[int, float](), 0, 0.0, 0.0
+    cell_style = style
     while tokens and tokens[0] != "}" and not tokens[0].startswith(r"\end"):
         if tokens[0] in ("&", r"\\", *_INFIX):
             token = tokens.popleft()
             fences += 1.5 * (token in _INFIX)
-            column, cell = column + 1 if token == "&" else 0, 0.0
+            column, cell, cell_style = column + 1 if token == "&" else 0, 0.0, style
         else:
-            cell += _scripted(tokens, style, first=cell == 0)
+            cell_style = 0 if tokens[0] == r"\displaystyle" else cell_style
+            cell += _scripted(tokens, cell_style, first=cell == 0)
             columns[column] = max(columns.get(column, 0), cell)
     if tokens:
         tokens.popleft()
