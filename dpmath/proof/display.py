@@ -169,7 +169,11 @@ def _reason(style: Style, step: Step, cite: Cite | None = None) -> list[str]:
 
 
 def _proof(
-    styled: Styled, chains: Iterable[Chain], cite: Cite | None = None, wrong: int | None = None
+    styled: Styled,
+    chains: Iterable[Chain],
+    cite: Cite | None = None,
+    wrong: int | None = None,
+    with_notes: bool = False,
 ) -> Iterator[str]:
     number = 0
     for chain in chains:
@@ -179,6 +183,10 @@ def _proof(
             yield style.paragraph(style.strong(f"{style.prose(chain.title)}."))
             # The ends of a case come from substitution. The lines between stay as their author wrote them.
             shown = {end: folded(end) for end in (chain.start, chain.goal)}
+        if with_notes and chain.notes:
+            yield from _notes(
+                styled([*_chain_terms(chain), *(note.term for note in chain.notes)]), chain, cite
+            )
         yield style.line(style.printer.show(shown.get(chain.start, chain.start)))
         for step in chain.steps:
             number += 1
@@ -188,25 +196,35 @@ def _proof(
             yield style.line(style.printer.show(term), _sign(style.printer, step.in_))
 
 
+def _notes(style: Style, chain: Chain, cite: Cite | None) -> Iterator[str]:
+    """The side conditions that are shown before the first step."""
+    for note in chain.notes:
+        yield style.paragraph(style.strong("First, a condition."), *_reason(style, note, cite))
+        yield style.line(style.printer.show(note.term))
+    yield style.paragraph("Now start from the left side.")
+
+
 def _with_lemmas(styled: Styled, proof: Proof) -> Iterator[str]:
     style, lemmas = styled([]), _lemmas(proof)
 
     def cite(source: Source) -> str:
-        return f"lemma {lemmas.index(source) + 1}" if isinstance(source, Lemma) else style.code(source.id)
+        if not isinstance(source, Lemma):
+            return style.code(source.id)
+        return source.known_as or f"lemma {lemmas.index(source) + 1}"
 
     for number, lemma in enumerate(lemmas, start=1):
         yield style.paragraph(style.strong(f"Lemma {number}."))
         if lemma.proof.parts:
             yield from _statement(styled(_terms([lemma.proof.claim])), [lemma.proof.claim])
-        yield from _proof(styled, explained(lemma.proof).chains(), cite)
+        yield from _proof(styled, explained(lemma.proof).chains(), cite, with_notes=True)
     if lemmas:
         yield style.paragraph(style.strong("The claim."))
-    yield from _proof(styled, proof.chains(), cite)
+    yield from _proof(styled, proof.chains(), cite, with_notes=True)
 
 
 def _lemmas(proof: Proof) -> list[Lemma]:
     """The lemmas that were proved on the way, each after those that it uses."""
-    own = [each for each in proof.cited if isinstance(each, Lemma)]
+    own = [each for each in proof.cited if isinstance(each, Lemma) and not each.known_as]
     return list(dict.fromkeys(each for lemma in own for each in (*_lemmas(lemma.proof), lemma)))
 
 

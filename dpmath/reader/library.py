@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from dpmath.proof.tactics import gradients, moments, shifts, substitutions, suggestions
+from dpmath.proof.tactics import equations, gradients, logarithms, moments, shifts, substitutions, suggestions
 from dpmath.proof.tactics.citations import Fact
 from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
@@ -40,7 +40,12 @@ def search() -> Search:
     return Search(
         results,
         tactics,
-        bridges=[recurrences.by_falling_factorials, recurrences.to_a_given_answer],
+        bridges=[
+            equations.between,
+            logarithms.between,
+            recurrences.by_falling_factorials,
+            recurrences.to_a_given_answer,
+        ],
         facts=_facts(),
     )
 

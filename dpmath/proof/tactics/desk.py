@@ -11,13 +11,14 @@ from dpmath.proof.kernel.algebra.atoms import term_key
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.kernel.conditions import neighbourhoods
 from dpmath.proof.kernel.context import OPEN, Context
+from dpmath.proof.kernel.equality import equal
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.judgement import with_hints
 from dpmath.proof.kernel.logic import negation
 from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.tactics.citations import By, Fact, Source, as_citations
 from dpmath.proof.tactics.hints import hints_for
-from dpmath.proof.tactics.proofs import Lemma, Proof, Step
+from dpmath.proof.tactics.proofs import Lemma, Proof, Step, backwards
 from dpmath.proof.tactics.tidying import rebound, tidy
 from dpmath.proof.terms import Binder, Sort, Symbol, Term, TermLike, as_term
 from dpmath.proof.terms.expectations import is_labelled, unlabelled
@@ -49,6 +50,10 @@ class Desk:
 
     def within(self, ctx: Context) -> Desk:
         return replace(self, ctx=ctx)
+
+    def using(self, *tactics: Tactic) -> Desk:
+        """The desk with these tactics and no others."""
+        return replace(self, tactics=tactics, solved={})
 
     def noting(self, *lines: Term) -> Desk:
         """The desk that also knows the signs that are plain in these lines, as the kernel will."""
@@ -106,6 +111,14 @@ class Desk:
             steps += more
             lines.append(more[-1].term)
         return steps
+
+    def join(self, left: Term, right: Term) -> list[Step] | None:
+        """Steps from one term to the other, if working both out leaves only algebra to do."""
+        forth, back = self.work_out(left), self.work_out(right)
+        first, second = forth[-1].term if forth else left, back[-1].term if back else right
+        if not (forth or back) or not equal(self.noting(first, second).ctx, first, second):
+            return None
+        return [*forth, *([Step(second)] if first != second else []), *backwards(right, back)]
 
     def _by_a_tactic(self, term: Term) -> list[Step]:
         for tactic in self.tactics:
@@ -165,6 +178,13 @@ class Desk:
         proof.claim = replace(claim, rhs=proof.lines[-1])
         back: dict[Symbol, TermLike] = {new: old for old, new in names.items() if isinstance(new, Symbol)}
         return proof.goal.subs(back), replace(_cited(proof, names), target=part)
+
+
+def by_algebra(name: str, lhs: Term, rhs: Term, *given: Term) -> Fact:
+    """An equation that algebra shows of plain symbols, to be cited at values that would hide it."""
+    proof = Proof(Claim.stating(lhs, rhs, given))
+    proof.qed()
+    return Lemma(proof, known_as=name).at()
 
 
 def _cited(proof: Proof, names: Mapping[Symbol, TermLike]) -> Fact:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from dpmath.proof.kernel.algebra.atoms import term_key
 from dpmath.proof.kernel.context import Context
@@ -14,7 +15,7 @@ from dpmath.proof.kernel.normal.blocks import LARGEST_WRITTEN_OUT, corners_and_c
 from dpmath.proof.kernel.normal.integrals import has_integrals
 from dpmath.proof.tactics.citations import Fact
 from dpmath.proof.tactics.desk import Desk, step
-from dpmath.proof.tactics.proofs import Step, backwards
+from dpmath.proof.tactics.proofs import Proof, Step, backwards
 from dpmath.proof.tactics.updates import is_invertible, updates
 from dpmath.proof.tactics.writing import product, readable
 from dpmath.proof.terms import Apply, Binder, Number, Term, shape
@@ -67,7 +68,26 @@ def notes(desk: Desk, lines: Sequence[Term]) -> list[Step]:
                 if way := next((each for each in ways if desk.ctx.holds(Ne(each.term, 0))), None):
                     found.append(replace(way, term=Ne(det(matrix), 0)))
                     desk = desk.within(desk.ctx.assume(found[-1].term))
+    for whole in dict.fromkeys(each.args[0] for each in stated):
+        with suppress(Unproved):
+            found += _denominators(desk, whole)
     return found
+
+
+def _denominators(desk: Desk, whole: Term) -> list[Step]:
+    """That Sherman and Morrison's denominator is not 0, if the changed matrix has an inverse."""
+    for update in updates(desk.ctx, whole, []) if is_invertible(desk.ctx, whole) else ():
+        if update.core.sort.is_scalar and not is_invertible(desk.ctx, update.core):
+            fact = _at(desk, "determinant.update", det(whole), update.values)
+            quotient = det(whole) / product(det(each) for each in (update.A, update.D))
+            write = partial(_divide_out, fact)
+            cited = replace(desk.lemma(update.core, quotient, write), target=update.core)
+            return [step(Ne(update.core, 0), "It is a quotient of determinants that are not 0.", cited)]
+    return []
+
+
+def _divide_out(lemma: Fact, desk: Desk, proof: Proof) -> None:
+    proof.qed(by=lemma, why="Apply the determinant lemma to the next line.")
 
 
 def by_multiplying(ctx: Context, left: Term, right: Term) -> list[Step] | None:

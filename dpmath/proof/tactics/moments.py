@@ -233,7 +233,7 @@ class _Moments:
         if piece == SCALAR_ONE and not places:
             return product([self._mass(), self._constant(word, shape)])
         own = ctx.matrix(var).words[0]
-        if self.law == "student.density" or any(word[place].atom != own[0].atom for place in places):
+        if any(word[place].atom != own[0].atom for place in places):
             raise Unproved()
         if centre is None and not places and piece == ctx.scalar(log(det(var))):
             return product([self.mean(log(det(var)), "wishart.log_mean"), self._constant(word, shape)])
@@ -277,11 +277,15 @@ class _Moments:
     def _first_moment(self) -> Term:
         if self._centre is None:
             return self.mean(self.var, "wishart.mean")
-        return self.mean(self.var - self._centre, "gaussian.deviation")
+        return self._about_the_centre(self.var - self._centre, "deviation")
 
     def _scatter(self) -> Term:
-        distance = self.var - self.density.args[1]
-        return self.mean(distance * distance.T, "gaussian.scatter")
+        distance = self.var - self.density.args[-2]
+        return self._about_the_centre(distance * distance.T, "scatter")
+
+    def _about_the_centre(self, value: Term, name: str) -> Term:
+        prefix = "gaussian" if self.law == "normal.density" else "student"
+        return self.mean(value, f"{prefix}.{name}", nu=self.density.args[1])
 
     def _written(self, matrix: Matrix) -> Term:
         return readable(self.desk.ctx, matrix.term)

@@ -178,12 +178,15 @@ class Proof:
 
 
 class Lemma:
-    """An equation that a tactic proves on the way, and then cites like one of the results."""
+    """An equation that a tactic proves on the way, and then cites like one of the results.
+
+    One that is `known_as` something is too plain to be shown, and is cited by that name.
+    """
 
     id = title = "a lemma"
 
-    def __init__(self, proof: Proof) -> None:
-        self.proof, self.theorem = proof, proof.theorem(self.id)
+    def __init__(self, proof: Proof, known_as: str = "") -> None:
+        self.proof, self.theorem, self.known_as = proof, proof.theorem(self.id), known_as
 
     def at(self) -> Fact:
         return Fact(self.id, Premise(self.proof.claim), self)

@@ -15,7 +15,7 @@ from dpmath.proof.kernel.equality import equal, proportional
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.reasoner import assuming
 from dpmath.proof.kernel.ties import tied_to
-from dpmath.proof.tactics import induction, inverses, moves
+from dpmath.proof.tactics import equations, induction, inverses, moves
 from dpmath.proof.tactics.citations import Fact, Source
 from dpmath.proof.tactics.desk import Desk, Tactic
 from dpmath.proof.tactics.proofs import Proof, Step, backwards
@@ -40,7 +40,10 @@ class Search:
     def attempts(self, claim: Claim) -> Iterator[Proof]:
         """Proofs that seem to work: by working both sides out, by a few moves, and by induction."""
         draft = Proof(claim)
-        draft.notes = inverses.notes(self.desk(*claim.given), [claim.lhs, claim.rhs])
+        desk = self.desk(*claim.given)
+        draft.notes = equations.notes(desk)
+        desk = desk.within(desk.ctx.assume(*(note.term for note in draft.notes)))
+        draft.notes += inverses.notes(desk, [claim.lhs, claim.rhs])
         for steps in self._chains(draft):
             proof = Proof(claim)
             proof.notes, proof.steps = draft.notes, steps

@@ -34,6 +34,11 @@ atan2 = Abbreviation(
     domain=[Ne(_y, 0) | Ne(_x, 0)],
 )
 sign = Abbreviation("sign", (_x,), cases(_x > 0, 1, cases(Eq(_x, 0), 0, -1)), tex=r"\mathrm{sgn}(#1)")
+_up, _down = build.exp(_x), build.exp(-_x)
+sinh = Abbreviation("sinh", (_x,), (_up - _down) / 2, tex=r"\sinh(#1)")
+cosh = Abbreviation("cosh", (_x,), (_up + _down) / 2, tex=r"\cosh(#1)")
+# Not the quotient of those two, which is ∞/∞ in floats far from 0.
+tanh = Abbreviation("tanh", (_x,), 1 - 2 / (build.exp(2 * _x) + 1), tex=r"\tanh(#1)")
 
 
 def _extreme(name: str, sort: Sort) -> Abbreviation:
@@ -61,6 +66,9 @@ NAMED: dict[Definition, type] = {
     loggamma: sympy.loggamma,
     atan2: sympy.atan2,
     sign: sympy.sign,
+    sinh: sympy.sinh,
+    cosh: sympy.cosh,
+    tanh: sympy.tanh,
     **{extreme: sympy.Min if extreme.name == "min" else sympy.Max for extreme in EXTREMES.values()},
 }
 

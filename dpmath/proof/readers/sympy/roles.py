@@ -32,6 +32,9 @@ class Roles:
         The sizes of matrices.
     counts
         Upper limits of which nothing is said. Who types a plain n there means 0, 1, 2 and so on.
+    places
+        Rows and columns that no condition bounds, each with the sizes that it must stay below. Who types
+        A[i, j] means an entry that exists, counted from the start.
     continuous
         Those that stand where values between the integers matter, each with such a place.
     """
@@ -40,6 +43,7 @@ class Roles:
         self.integers: set[Any] = set()
         self.dimensions: set[Any] = set()
         self.counts: set[Any] = set()
+        self.places: dict[Any, set[Any]] = {}
         self.continuous: dict[Any, Any] = {}
         conditions = []
         for expr in expressions:
@@ -47,10 +51,16 @@ class Roles:
                 self._visit(expr, frozenset(), False, None)
             else:
                 conditions.append(expr)
-        in_the_sides = dict(self.continuous)
+        in_the_sides, places = dict(self.continuous), {at: set(sizes) for at, sizes in self.places.items()}
         for condition in conditions:
             self._visit(condition, frozenset(), False, None)
         self.counts -= {symbol for condition in conditions for symbol in condition.free_symbols}
+        # An equation or a predicate may make one negative too. Only i ≠ j cannot.
+        orders = (each for each in conditions if not isinstance(each, sympy.Ne))
+        limited = {symbol for part in (*orders, *self.dimensions) for symbol in part.free_symbols}
+        self.places = {
+            at: sizes for at, sizes in places.items() if at not in limited and not at.is_nonpositive
+        }
         stated = {
             part.arguments[0]
             for condition in conditions
@@ -84,6 +94,10 @@ class Roles:
         else:
             if isinstance(expr, _SIZED):
                 self.dimensions |= set(expr.shape) - bound
+            if isinstance(expr, MatrixElement) and expr.parent.is_Matrix and inside is None:
+                for index, size in zip(expr.indices, expr.parent.shape, strict=True):
+                    if isinstance(index, sympy.Symbol) and bound.isdisjoint({index, *size.free_symbols}):
+                        self.places.setdefault(index, set()).add(size)
             counts = _counts(expr)
             for at, arg in enumerate(expr.args):
                 if at in counts or (whole and isinstance(expr, (*_ARITHMETIC, sympy.Tuple))):

@@ -41,7 +41,8 @@ def _infinity(reader: Reader) -> Term:
 def _symbol(reader: Reader, expr: sympy.Symbol) -> Term:
     if any(isinstance(source, sympy.Idx) and source.label == expr for source in reader.bound):
         raise Unread("it is both a symbol and the label of an Idx. Use the Idx throughout")
-    return reader.symbols.scalar(expr)
+    sizes = sorted(reader.symbols.roles.places.get(expr, ()), key=sympy.default_sort_key)
+    return reader.symbols.scalar(expr, list(map(reader.read, sizes)))
 
 
 def _label(reader: Reader, label: Any) -> sympy.Symbol:
@@ -193,6 +194,9 @@ _OF_TERMS: dict[type, Callable[..., Term]] = {
     sympy.loggamma: meanings.loggamma,
     sympy.atan2: meanings.atan2,
     sympy.sign: meanings.sign,
+    sympy.sinh: meanings.sinh,
+    sympy.cosh: meanings.cosh,
+    sympy.tanh: meanings.tanh,
     sympy.Min: partial(_extreme, "min"),
     sympy.Max: partial(_extreme, "max"),
     sympy.Mod: lambda a, b: a - b * build.special("floor", a / b),

@@ -1,6 +1,6 @@
 """SymPy's symbols as ours, with their assumptions as standing conditions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from typing import Any
 
@@ -59,8 +59,14 @@ class Symbols:
         self.known = {appearance(symbol): symbol for symbol in free_symbols(terms)}
         self.sources: dict[object, Any] = {}
 
-    def scalar(self, source: sympy.Symbol) -> Symbol:
-        return self._register(source, self._assumed(source, source, source.assumptions0, []))
+    def scalar(self, source: sympy.Symbol, sizes: Sequence[Term] = ()) -> Symbol:
+        """With `sizes`, it counts from 0 and stays below each."""
+        symbol = self._assumed(source, source, source.assumptions0, [])
+        if sizes:
+            bare = Symbol(symbol.name, INTEGER, serial=symbol.serial)
+            standing = dict.fromkeys([*symbol.standing, bare >= 0, *(bare < size for size in sizes)])
+            symbol = Symbol(symbol.name, INTEGER, standing=tuple(standing), serial=symbol.serial)
+        return self._register(source, symbol)
 
     def index(self, source: sympy.Idx, bounds: Callable[[Term], Iterable[Term]]) -> Symbol:
         label = self._assumed(source, source.label, source.label.assumptions0, [])
