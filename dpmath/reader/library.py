@@ -3,7 +3,16 @@
 from dataclasses import replace
 from functools import cache
 
-from dpmath.proof.tactics import equations, gradients, logarithms, moments, shifts, substitutions, suggestions
+from dpmath.proof.tactics import (
+    equations,
+    generalising,
+    gradients,
+    logarithms,
+    moments,
+    shifts,
+    substitutions,
+    suggestions,
+)
 from dpmath.proof.tactics.citations import Fact
 from dpmath.proof.tactics.desk import Tactic
 from dpmath.proof.tactics.search import Search
@@ -45,6 +54,7 @@ def search() -> Search:
             logarithms.between,
             recurrences.by_falling_factorials,
             recurrences.to_a_given_answer,
+            generalising.between,
         ],
         facts=_facts(),
     )

@@ -22,7 +22,6 @@ def test_a_false_identity_is_refuted(identity):
 BEYOND_THE_RULES = {
     "Legendre's duplication",
     "one cluster",
-    "divergence as a Bregman gap",
     "even_exponential_series",
     "gamma_log_variance",
     "newton_binomial_series",

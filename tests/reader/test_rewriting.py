@@ -5,6 +5,7 @@ import sympy as sp
 
 import dpmath as dp
 from dpmath.notation import (
+    KL,
     E,
     Eq,
     ForAll,
@@ -27,6 +28,7 @@ from dpmath.notation import (
     mu,
     n,
     outer,
+    poisson,
     r,
     real,
     student_t,
@@ -76,6 +78,7 @@ TRUE = {
     "Sherman and Morrison": SHERMAN_MORRISON,
     "Student's mean": (E(v, student_t(v, a, mu, Sigma)), mu, [a > 1]),
     "Student's covariance": (Var(v, student_t(v, a, mu, Sigma)), a / (a - 2) * Sigma, [a > 2]),
+    "natural parameters": (KL(poisson(k, exp(t)), poisson(k, exp(y))), exp(y) - (1 + y - t) * exp(t)),
     "tanh": (sp.tanh(z), 2 / (1 + sp.exp(-2 * z)) - 1),
     "cosh and sinh": (sp.cosh(z) ** 2 - sp.sinh(z) ** 2, 1),
     "an entry with no range": (sp.Derivative(sp.Trace(P * Q), Q[row, column]), P[column, row]),

@@ -45,10 +45,10 @@ def between(
     for _ in range(MOST_REWRITES):
         if met or not (found := _next_rewriting(desk, lines, spent)):
             break
-        met = rewrite(_replacing({found[0]: found[1].term}), found[1])
+        met = rewrite(replacing({found[0]: found[1].term}), found[1])
     if not met and any(part.op in ("entry", "explicit") for line in lines for part in line.walk()):
         entrywise = {part: _written_out(part) for line in lines for part in line.free if _is_small(part)}
-        met = rewrite(_replacing(dict(entrywise.items())), step(left, "Write each matrix by its entries."))
+        met = rewrite(replacing(dict(entrywise.items())), step(left, "Write each matrix by its entries."))
     return [*paths[0], *met, *backwards(right, paths[1])] if met else None
 
 
@@ -225,7 +225,9 @@ def _opened(term: Term) -> Term:
     return term
 
 
-def _replacing(values: dict[Term, Term]) -> Callable[[Term], Term]:
+def replacing(values: dict[Term, Term]) -> Callable[[Term], Term]:
+    """The change that puts these values for these parts, except under a derivative."""
+
     def replaced(term: Term) -> Term:
         return values[term] if term in values else _with_parts(term, replaced)
 
