@@ -167,6 +167,7 @@ def test_chains_that_disagree_are_reported():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.filterwarnings("ignore::dpmath.posterior.UnsettledWarning")
 def test_narrower_clusters_are_more_numerous():
     counts = [fit(dp.datasets.galaxies(), cluster_width=width).n_clusters.mean() for width in (0.5, 1, 3)]
     assert counts[0] > counts[1] > counts[2]

@@ -28,9 +28,9 @@ DENSITY_ROWS = 20_000
 LABEL_BUDGET = 400_000
 PROBES = 100  # rows at which the densities are compared
 
-# A cluster is unsettled below this stability, and a partition if two halves of the draws agree less.
+# A cluster is unsettled below this stability, and a partition if parts of the draws repeat it less well.
 SETTLED, REPEATABLE = 0.75, 0.85
-VARIED = 0.75  # bits; draws that lie closer together than this settle a partition
+VARIED = 0.15  # bits; draws that lie closer together than this settle a partition
 POOLS = 4  # Many chains are also compared as so many pools, each of at least as many chains.
 MOST_NAMED = 8
 # Chains are stuck if they drift by less than this share of their excess, unless they have so few draws.
@@ -91,8 +91,8 @@ class Convergence:
         How much of each cluster of ``partition()`` the draws keep, from 0 to 1.
     sizes : ndarray, shape (cluster,)
     repeatability : float
-        The adjusted Rand index between the partitions that the two halves of the draws would report. It is
-        taken as 1 if no cluster is `unsettled`.
+        The mean adjusted Rand index between ``partition()`` and what each quarter of the draws would report.
+        It is taken as 1 if the draws keep most of every piece, and few were fused.
     """
 
     partition: Disagreement | None
@@ -119,7 +119,9 @@ class Convergence:
         """The clusters of ``partition()`` that many draws do not have, but for those of a few stray rows."""
         if not len(self.sizes):
             return []
-        return np.flatnonzero((self.stability < SETTLED) & ~partition.stray_clusters(self.sizes)).tolist()
+        stability = np.where(partition.stray_clusters(self.sizes), np.inf, self.stability)
+        weakest = (stability == stability.min()) & (self.repeatability < REPEATABLE)
+        return np.flatnonzero((stability < SETTLED) | weakest).tolist()
 
     @property
     def warning(self) -> ConvergenceWarning | None:
@@ -141,7 +143,7 @@ class Convergence:
         words = f"Unsettled clusters, with how much of each the draws keep: {named}{more}."
         if self.converged and self.repeatability < REPEATABLE:
             words += (
-                " Another seed will draw their borders elsewhere: two halves of this run agree only to "
+                " Another seed may draw their borders elsewhere: parts of this run repeat it only to "
                 f"{self.repeatability:.2f} (adjusted Rand index). The doubt is in the data, so a longer run "
                 "will not remove it."
             )

@@ -237,11 +237,12 @@ def certainty(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
     return sum(agreement(draws, partition), np.zeros(len(partition))) / len(draws)
 
 
-def stability(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
+def stability(draws: np.ndarray, partition: np.ndarray, rejoined: bool = True) -> np.ndarray:
     """For each cluster, the mean overlap with its counterpart in a draw: rows in both, over rows in either.
 
     The counterpart is the union of the draw's clusters that have more rows of this cluster than of any other.
     So a draw that only cuts a cluster into pieces keeps it, and one that merges two loses the smaller.
+    Unless ``rejoined``, it is only the best of them.
 
     >>> stability(np.array([[0, 0, 1, 2, 2], [0, 0, 0, 0, 0]]), np.array([0, 0, 0, 1, 1]))
     array([0.8, 0.5])
@@ -251,9 +252,12 @@ def stability(draws: np.ndarray, partition: np.ndarray) -> np.ndarray:
     cluster, home = np.divmod(cells, len(sizes))
     largest = np.lexsort((-counts, cluster))[np.searchsorted(cluster, np.arange(len(owner)))]
     pair, which = np.unique(owner * len(sizes) + home[largest], return_inverse=True)
-    both, drawn = np.bincount(which, counts[largest]), np.bincount(which, np.bincount(cluster, counts))
-    homes = pair % len(sizes)
-    return np.bincount(homes, both / (drawn + sizes[homes] - both), len(sizes)) / len(draws)
+    both, drawn = counts[largest], np.bincount(cluster, counts)
+    if rejoined:
+        both, drawn = np.bincount(which, both)[which], np.bincount(which, drawn)[which]
+    overlaps = np.zeros(len(pair))
+    np.maximum.at(overlaps, which, both / (drawn + sizes[home[largest]] - both))
+    return np.bincount(pair % len(sizes), overlaps, len(sizes)) / len(draws)
 
 
 def adjusted_rand_index(a: np.ndarray, b: np.ndarray) -> float:

@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 # A summary reads evenly spaced draws: as many as fit a budget of labels, within these bounds.
 FEWEST_DRAWS, MOST_DRAWS = 16, 400
 LABEL_BUDGET = 500_000
+# So many parts of the draws show how far another seed's partition would differ, unless the draws keep so
+# much of its pieces and there were fewer fusions, each of which a row or two can tip.
+REPEATS, FIRM, MANY_FUSED = 4, 0.85, 3
 COMPLETIONS = 8  # of the gaps, behind the probabilities of a new row's cluster
 SIMILARITY_ROWS = RELEVANCE_ROWS = 10_000
 
@@ -527,15 +530,20 @@ class Posterior:
 
     @cached_property
     def _convergence(self) -> Convergence:
-        draws, verdict = self._draws()[0], self._chains_compared
-        verdict = replace(
-            verdict, stability=partition.stability(draws, self._partition), sizes=np.bincount(self._partition)
-        )
-        if not verdict.unsettled or len(draws) < 2:
+        draws, labels = self._draws()[0], self._partition
+        stability = partition.stability(draws, labels)
+        verdict = replace(self._chains_compared, stability=stability, sizes=np.bincount(labels))
+        kept = partition.stability(draws, self._pieces, rejoined=False)[self._pieces].mean()
+        if (kept > FIRM and self._pieces.max() - labels.max() < MANY_FUSED) or len(draws) < REPEATS:
             return verdict
-        # The draws are in the order of their chains, so the halves are as good as two runs.
-        halves = [self._fused(partition.reported(half, half[-1])) for half in np.array_split(draws, 2)]
-        return replace(verdict, repeatability=partition.adjusted_rand_index(*halves))
+        # The draws are in the order of their chains, so these parts are as good as runs with other seeds.
+        parts = np.array_split(draws, REPEATS)
+        repeats = np.array([self._fused(partition.reported(part, part[-1])) for part in parts])
+        return replace(
+            verdict,
+            stability=np.minimum(stability, partition.stability(repeats, labels, rejoined=False)),
+            repeatability=float(np.mean([partition.adjusted_rand_index(labels, each) for each in repeats])),
+        )
 
 
 def load(path: str | os.PathLike[str], families: Sequence[type] = ()) -> Posterior:

@@ -1,5 +1,7 @@
 """What an analyst asks after a fit: which columns, which rows, and which clusters can be trusted."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,3 +100,13 @@ def test_stuck_chains_are_told_to_pool_and_pooling_works():
 def test_the_rand_index_is_scikit_learns():
     a, b = blurred(TRUTH, (2,), 0.3)
     assert_allclose(partition.adjusted_rand_index(a, b), adjusted_rand_score(a, b))
+
+
+def test_chains_that_agree_on_an_undecided_posterior_are_not_told_to_run_longer():
+    rng, angles = np.random.default_rng(0), np.arange(120) / 120
+    ring = 9 * np.column_stack([np.cos(2 * np.pi * angles), np.sin(2 * np.pi * angles)])
+    arcs = ((angles + rng.random((4, 100, 1))) % 1 * 4).astype(int)  # Any four arcs are as good as any other.
+    post = from_labels(arcs, ring, PLANE)
+    assert post.convergence() and post.convergence().unsettled and post.complaint() is None
+    complaint = replace(post, schema=replace(post.schema, fuses=True)).complaint()
+    assert isinstance(complaint, UnsettledWarning) and "draws=" not in str(complaint)
