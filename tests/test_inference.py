@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import dpmath as dp
 from benchmarks.clustering_sets import mixture
-from dpmath.posterior import ConvergenceWarning
+from dpmath.posterior import ConvergenceWarning, UnsettledWarning
 
 # Every default fit here must also converge and say nothing.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -167,9 +168,10 @@ def test_chains_that_disagree_are_reported():
     assert caught[0].filename == __file__
 
 
-@pytest.mark.filterwarnings("ignore::dpmath.posterior.UnsettledWarning")
 def test_narrower_clusters_are_more_numerous():
-    counts = [fit(dp.datasets.galaxies(), cluster_width=width).n_clusters.mean() for width in (0.5, 1, 3)]
+    with warnings.catch_warnings(action="ignore", category=UnsettledWarning):
+        fits = [fit(dp.datasets.galaxies(), cluster_width=width) for width in (0.5, 1, 3)]
+    counts = [post.n_clusters.mean() for post in fits]
     assert counts[0] > counts[1] > counts[2]
 
 
