@@ -92,7 +92,7 @@ class Convergence:
     sizes : ndarray, shape (cluster,)
     repeatability : float
         The mean adjusted Rand index between ``partition()`` and what each quarter of the draws would report.
-        It is taken as 1 if the draws keep most of every piece, and few were fused.
+        It is taken as 1 if the draws keep most of every piece, and few were fused, or past 5,000 rows.
     """
 
     partition: Disagreement | None

@@ -248,7 +248,12 @@ def stability(draws: np.ndarray, partition: np.ndarray, rejoined: bool = True) -
     array([0.8, 0.5])
     """
     sizes, (clusters, owner) = np.bincount(partition), number_through(draws)
-    cells, counts = np.unique(clusters * np.intp(len(sizes)) + partition, return_counts=True)
+    cells = (clusters * np.intp(len(sizes)) + partition).ravel()
+    if len(owner) * len(sizes) > CELLS:
+        cells, counts = np.unique(cells, return_counts=True)
+    else:
+        counts = np.bincount(cells)
+        cells, counts = np.flatnonzero(counts), counts[counts > 0]
     cluster, home = np.divmod(cells, len(sizes))
     largest = np.lexsort((-counts, cluster))[np.searchsorted(cluster, np.arange(len(owner)))]
     pair, which = np.unique(owner * len(sizes) + home[largest], return_inverse=True)

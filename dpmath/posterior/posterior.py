@@ -36,6 +36,7 @@ LABEL_BUDGET = 500_000
 # So many parts of the draws show how far another seed's partition would differ, unless the draws keep so
 # much of its pieces and there were fewer fusions, each of which a row or two can tip.
 REPEATS, FIRM, MANY_FUSED = 4, 0.85, 3
+REPEATED_ROWS = 5000  # Past this, the searches cost much, and a few rows seldom tip the result.
 COMPLETIONS = 8  # of the gaps, behind the probabilities of a new row's cluster
 SIMILARITY_ROWS = RELEVANCE_ROWS = 10_000
 
@@ -392,7 +393,8 @@ class Posterior:
         report, it is also so if they agree on draws that are too varied to settle one.
         """
         verdict = self._chains_compared
-        return self._convergence.warning if not verdict or (self.schema.fuses and verdict.varied) else None
+        in_doubt = self.schema.fuses and verdict.varied and len(self.data) <= REPEATED_ROWS
+        return self._convergence.warning if in_doubt or not verdict else None
 
     def warn_unless_converged(self) -> None:
         """Issue the `complaint`, if there is one."""
@@ -533,8 +535,10 @@ class Posterior:
         draws, labels = self._draws()[0], self._partition
         stability = partition.stability(draws, labels)
         verdict = replace(self._chains_compared, stability=stability, sizes=np.bincount(labels))
+        if len(labels) > REPEATED_ROWS or len(draws) < REPEATS:
+            return verdict
         kept = partition.stability(draws, self._pieces, rejoined=False)[self._pieces].mean()
-        if (kept > FIRM and self._pieces.max() - labels.max() < MANY_FUSED) or len(draws) < REPEATS:
+        if kept > FIRM and self._pieces.max() - labels.max() < MANY_FUSED:
             return verdict
         # The draws are in the order of their chains, so these parts are as good as runs with other seeds.
         parts = np.array_split(draws, REPEATS)
