@@ -37,6 +37,7 @@ parts:
       - file: book/16-your-own-family
   - caption: At the back
     chapters:
+      - file: book/proofread
       - file: book/check-your-own
       - file: book/distributions
       - file: book/mistakes

@@ -39,6 +39,7 @@ from .posterior import Posterior as Posterior
 from .posterior import load as load
 from .proof import Result as Result
 from .proof import Verdict as Verdict
+from .proofreader import proofread as proofread
 from .reader import Derivation as Derivation
 from .reader import check as check
 from .reader import derive as derive

@@ -31,6 +31,26 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
+    check = commands.add_parser(
+        "check",
+        help="proofread the formulas in your notes",
+        description="Check every = and ∝ in documents. Exits with 1 if a step is wrong, and with 2 if a file "
+        "cannot be read.",
+    )
+    check.add_argument(
+        "files",
+        nargs="+",
+        type=_path,
+        metavar="FILE",
+        help="Markdown, TeX, reStructuredText, a notebook or text",
+    )
+    check.add_argument("--json", action="store_true", help="print a list with an object for every step")
+    check.add_argument("--macros", type=_path, metavar="FILE", help="a file that declares the macros")
+    check.add_argument(
+        "--assume", action="append", default=[], metavar="CONDITION", help="in LaTeX, such as '0 < p < 1'"
+    )
+    check.set_defaults(run=_check)
+
     verify = commands.add_parser(
         "verify",
         help="check the book's results, or your own",
@@ -67,6 +87,24 @@ def _parser() -> argparse.ArgumentParser:
 
 def _path(text: str) -> Path:
     return Path(text).expanduser()
+
+
+def _check(options: argparse.Namespace) -> int:
+    from .proofreader import Finding, Report, proofread
+
+    findings, failed = list[Finding](), False
+    for path in options.files:
+        try:
+            findings += proofread(path, assume=options.assume, macros=options.macros)
+        except ValueError as error:
+            print(f"dpmath: {error}", file=sys.stderr)
+            failed = True
+    report = Report(tuple(findings))
+    if options.json:
+        print(json.dumps(report.to_list(), indent=2))
+    elif findings or not failed:
+        print(repr(report))
+    return 2 if failed else int(not report)
 
 
 def _verify(options: argparse.Namespace) -> int:

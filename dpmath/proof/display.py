@@ -95,6 +95,18 @@ def verdict_text(verdict: Verdict) -> str:
     return _verdict(Terminal, verdict)
 
 
+def claim_text(claim: Claim) -> tuple[str, str]:
+    """A claim and its conditions, for a terminal."""
+    style = Terminal(_terms([claim]))
+    return style.equations([_equation(style.printer, claim)]), _all_conditions(style, claim.given)
+
+
+def counterexample_text(verdict: Verdict) -> str:
+    """A verdict's counterexample, if it has one, for a terminal."""
+    style = Terminal(_terms([verdict.claim] if verdict.claim else []))
+    return " ".join(_counterexample(style, verdict.counterexample)) if verdict.counterexample else ""
+
+
 def derivation_markdown(chain: Chain, verdicts: Sequence[Verdict]) -> str:
     """A reader's derivation with the verdict on each step, for Jupyter."""
     return _derivation(Markdown, chain, verdicts)
@@ -306,6 +318,7 @@ def _findings(style: Style, verdict: Verdict) -> Iterator[str]:
     skipped = _listed(map(str, verdict.unevaluated))
     axioms = _listed(map(style.code, verdict.rests_on))
     yield style.paragraph(
+        style.literal(f"How it was read: {'; '.join(verdict.reading)}.") if verdict.reading else "",
         scope and f"{held}: {scope}.",
         reason and f"Not proved: {reason}.",
         skipped and f"Step{'s' * (len(verdict.unevaluated) > 1)} {skipped} could not be evaluated.",
@@ -338,7 +351,8 @@ def _counterexample(style: Style, example: Counterexample) -> Iterator[str]:
 
 def _assignments(style: Style, values: Mapping[str, object]) -> Iterator[str]:
     printer = style.printer
-    for name, value in values.items():
+    for key, value in values.items():
+        name = key.rstrip("[]")
         # The evaluator tells symbols of one name apart by primes, in the order of their serials.
         stem, is_function = name.rstrip("′"), isinstance(value, dict)
         namesakes = [

@@ -55,6 +55,8 @@ class Verdict:
         The steps on which the numerical opinion could not be had.
     claim
         What was checked or, if a step failed, that step.
+    reading
+        For LaTeX, how what it left open was read.
     result
         From `derive`, the answer.
     proof
@@ -69,6 +71,7 @@ class Verdict:
     rests_on: tuple[str, ...] = ()
     unevaluated: tuple[int, ...] = ()
     claim: Claim | None = None
+    reading: tuple[str, ...] = ()
     result: Term | None = None
     proof: Steps | None = field(default=None, compare=False)
     find_repair: Callable[[], Repair | None] | None = field(default=None, compare=False)

@@ -45,8 +45,9 @@ def _stage(draft: Path, root: Path, stage: Path) -> Path:
     shutil.copy(draft, stage / "book")
     shutil.copy(root / "book" / "references.bib", stage / "book")
     shutil.copytree(root / "tests", stage / "tests", ignore=shutil.ignore_patterns("__pycache__"))
-    (stage / "book" / "draft.md").write_text(f"# Draft\n\n[{draft.name}]({draft.name})\n")
+    (stage / "book" / "draft.md").write_text(f"# Draft\n\n[{draft.name}]({draft.name})\n", encoding="utf-8")
     (stage / "_toc.yml").write_text(
-        f"format: jb-book\nroot: book/draft\noptions: {{numbered: 1}}\nchapters: [file: book/{draft.stem}]\n"
+        f"format: jb-book\nroot: book/draft\noptions: {{numbered: 1}}\nchapters: [file: book/{draft.stem}]\n",
+        encoding="utf-8",
     )
     return stage

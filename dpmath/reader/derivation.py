@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dpmath.arguments import positive
@@ -12,7 +13,9 @@ from dpmath.proof.tactics.proofs import Chain, Step, as_variables
 from dpmath.proof.tactics.slips import require_conditions_in_scope
 from dpmath.proof.terms import condition
 from dpmath.proof.verdict import Status, Verdict
-from dpmath.reader.checking import TIMEOUT, claim_of, listed, read, verdict_on
+from dpmath.reader.checking import TIMEOUT, verdict_on
+from dpmath.reader.claims import claim_of, listed, read, with_latex_kept
+from dpmath.reader.typed import as_likeliest_meant, question_about, verdict_on_question
 
 _WORST_FIRST = (Status.REFUTED, Status.UNDECIDED, Status.CHECKED, Status.PROVED)
 
@@ -25,7 +28,7 @@ class Derivation:
 
     Parameters
     ----------
-    start : term or SymPy expression
+    start : term, LaTeX or SymPy expression
         The first line.
     given : condition or list of conditions
         What holds throughout, beside the conditions that the symbols bring.
@@ -46,8 +49,11 @@ class Derivation:
 
     def __init__(self, start: Any, given: Any = (), *, timeout: float = TIMEOUT) -> None:
         self._typed, self._conditions, self._timeout = [start], listed(given), positive("timeout", timeout)
-        first, *conditions = read([start, *self._conditions])
-        self._first = claim_of(first, first, conditions)
+        if typed := with_latex_kept([start], self._conditions):
+            self._first = as_likeliest_meant(question_about(*typed), wholly=False)
+        else:
+            first, *conditions = read([start, *self._conditions])
+            self._first = claim_of(first, first, conditions)
         self._steps: list[tuple[Step, Claim, Verdict]] = []
 
     def equals(self, line: Any, *, why: str = "") -> Verdict:
@@ -80,22 +86,33 @@ class Derivation:
         return Verdict(Status.PROVED, rests_on=tuple(sorted(axioms)))
 
     def _add(self, line: Any, in_: list[Any] | None, why: str) -> Verdict:
+        decide = partial(verdict_on, timeout=self._timeout)
+        if typed := with_latex_kept([*self._typed, line], self._conditions, in_ or []):
+            question = question_about(typed[0], typed[1], None if in_ is None else typed[2])
+            verdict = verdict_on_question(question, decide)
+        else:
+            verdict = decide(self._claim(line, in_))
+        if verdict.status == Status.REFUTED:
+            verdict = replace(verdict, failed_step=len(self._steps) + 1)
+        claim = verdict.claim
+        assert claim
+        self._typed.append(line)
+        self._steps.append((Step(claim.rhs, why, in_=claim.in_), claim, verdict))
+        return verdict
+
+    def _claim(self, line: Any, in_: list[Any] | None) -> Claim:
         terms = read([*self._typed, line, *self._conditions, *(in_ or [])])
         count, stop = len(self._typed) + 1, len(self._typed) + 1 + len(self._conditions)
         lines, variables = terms[:count], () if in_ is None else as_variables(terms[stop:])
         given = with_standing(lines, map(condition, terms[count:stop]))
         claim = claim_of(lines[-2], lines[-1], given, variables)
         require_conditions_in_scope(lines, claim.given)
-        verdict = verdict_on(claim, self._timeout)
-        if verdict.status == Status.REFUTED:
-            verdict = replace(verdict, failed_step=len(self._steps) + 1)
-        self._typed.append(line)
-        self._steps.append((Step(claim.rhs, why, in_=variables), claim, verdict))
-        return verdict
+        return claim
 
     def _chain(self) -> Chain:
         given = self._steps[-1][1].given if self._steps else self._first.given
-        chain = Chain(replace(self._first, given=given))
+        start = self._steps[0][1].lhs if self._steps else self._first.lhs
+        chain = Chain(replace(self._first, lhs=start, given=given))
         chain.steps = [step for step, _, _ in self._steps]
         return chain
 

@@ -22,8 +22,10 @@ from dpmath.proof.tactics.writing import readable
 from dpmath.proof.terms import Binder, Term
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.proof.verification import judge_found
-from dpmath.reader.checking import TIMEOUT, WORK_FOR_SEARCH, claim_of, listed, read, within_limits
+from dpmath.reader.checking import TIMEOUT, WORK_FOR_SEARCH, within_limits
+from dpmath.reader.claims import claim_of, listed, read, with_latex_kept
 from dpmath.reader.library import search
+from dpmath.reader.typed import as_likeliest_meant, question_about
 
 
 def derive(formula: Any, given: Any = (), *, in_: Any = None, timeout: float = TIMEOUT) -> Verdict:
@@ -31,7 +33,8 @@ def derive(formula: Any, given: Any = (), *, in_: Any = None, timeout: float = T
 
     Parameters
     ----------
-    formula : term or SymPy expression
+    formula : term, LaTeX or SymPy expression
+        In LaTeX, a symbol on which no condition is given is taken to be positive.
     given : condition or list of conditions
         Beside those that the symbols bring.
     in_ : symbol or list of symbols, optional
@@ -52,10 +55,13 @@ def derive(formula: Any, given: Any = (), *, in_: Any = None, timeout: float = T
     1 + log(a)
     """
     conditions = listed(given)
-    term, *others = read([formula, *conditions, *listed(in_)])
-    variables = () if in_ is None else as_variables(others[len(conditions) :])
-    question = claim_of(term, term, others[: len(conditions)], variables)
-    require_conditions_in_scope([term], question.given)
+    if typed := with_latex_kept([formula], conditions, listed(in_)):
+        question = as_likeliest_meant(question_about(typed[0], typed[1], None if in_ is None else typed[2]))
+    else:
+        term, *others = read([formula, *conditions, *listed(in_)])
+        variables = () if in_ is None else as_variables(others[len(conditions) :])
+        question = claim_of(term, term, others[: len(conditions)], variables)
+        require_conditions_in_scope([term], question.given)
     return within_limits(lambda: _answer(question), positive("timeout", timeout))
 
 

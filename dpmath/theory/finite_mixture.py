@@ -181,7 +181,7 @@ def finite_mean(proof: Proof) -> None:
 
 # A law on the number of components.
 
-M, p, c = integer("M", at_least=1), family("p"), integer("c", at_least=0)
+M, p, c = integer("M", at_least=1), family("p"), integer("c")
 a_law = [ForAll(k, 1, M, p[k] >= 0), Eq(Sum(k, 1, M, p[k]), 1)]
 
 mixed = Abbreviation(

@@ -37,7 +37,7 @@ from dpmath.notation import (
 )
 from dpmath.proof.kernel import judgement
 from dpmath.proof.terms import as_term
-from dpmath.reader.checking import read
+from dpmath.reader.claims import read
 
 
 def test_only_a_proof_is_true():

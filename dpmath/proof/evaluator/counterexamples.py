@@ -109,6 +109,11 @@ def _values(point: Point, shown: Collection[Symbol]) -> dict[str, object]:
     for symbol in sorted(point, key=lambda symbol: symbol.serial):
         while any(names[other] == names[symbol] for other in point if other.serial < symbol.serial):
             names[symbol] += "′"
+    for symbol in point:  # n and n_i may stand in one formula
+        if any(
+            other.name == symbol.name and len(other.sort.takes) < len(symbol.sort.takes) for other in point
+        ):
+            names[symbol] += "[]" * len(symbol.sort.takes)
     for slot in used_slots(point, shown):
         value = _readable(slot.read(point), SHOWN_DIGITS)
         place = tuple(_readable(part, 0) for part in slot.place)

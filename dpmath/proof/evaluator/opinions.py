@@ -108,7 +108,7 @@ def show_values(values: Mapping[str, object]) -> str:
         if isinstance(value, dict):
             for index, entry in value.items():
                 place = ", ".join(map(str, index)) if type(index) is tuple else index
-                parts.append(f"{name}[{place}] = {show(entry)}")
+                parts.append(f"{name.rstrip('[]')}[{place}] = {show(entry)}")
         else:
             parts.append(f"{name} = {show(value)}")
     return ", ".join(parts)

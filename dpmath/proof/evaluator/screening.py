@@ -1,8 +1,10 @@
-"""Sifting many variants of one wrong claim, at a few points at which it fails. Passing shows nothing."""
+"""Sifting many readings or variants of one claim, at a few points. Passing shows nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
+from dpmath.proof.evaluator.drawing import Style
 from dpmath.proof.evaluator.opinions import SECOND_OPINION
 from dpmath.proof.evaluator.points import Survey
 from dpmath.proof.evaluator.precision import working_precision
@@ -14,6 +16,33 @@ from dpmath.proof.evaluator.unknowns import Unknowns
 from dpmath.proof.terms import Symbol, Term
 
 POINTS_TRIED, POINTS_KEPT = 16, 3
+
+
+_STYLES = [Style(size, dimension) for size, dimension in ((3, 2), (2, 3), (4, 2), (3, 2), (2, 2), (5, 2))] * 2
+
+
+def agree_at_a_glance(
+    lhs: Term, rhs: Term, given: Sequence[Term], in_: tuple[Symbol, ...] = ()
+) -> bool | None:
+    """Whether the sides agree at three points at which both have values, or None if none is found."""
+    unknowns = Unknowns([lhs, rhs, *in_], given)
+    accuracy = replace(SECOND_OPINION.accuracy, symmetric=symmetric_matrices(unknowns.conditions))
+    solver = Solver(unknowns, accuracy, allowance=SECOND_OPINION.limit_work)
+    bench, agreed = Bench.suited_to([lhs, rhs], accuracy), 0
+    with working_precision():
+        for seed, style in enumerate(_STYLES):
+            point = solver.solve(style, Random(seed))
+            neighbour = solver.neighbour(point, in_) if point and in_ else point
+            if point is not None and neighbour is not None:
+                finding = bench.trial(
+                    [lhs, rhs], [point, neighbour][: 1 + bool(in_)], SECOND_OPINION.limit_work
+                )
+                if finding.kind == "different" and not finding.lacks_a_side:
+                    return False
+                agreed += finding.kind == "same"
+            if agreed == POINTS_KEPT or solver.work + bench.interpreter.work > SECOND_OPINION.limit_work:
+                break
+    return True if agreed else None
 
 
 class Screen:

@@ -1,0 +1,1 @@
+"""LaTeX as terms: `tokens` and `macros`, then `chains`, `syntax`, `scope`, `notation` and `meaning`."""

@@ -1,0 +1,79 @@
+"""A formula cut into chains, and each chain into sides, so that one bad side costs only its own steps."""
+
+from dataclasses import dataclass, field
+
+from dpmath.proof.readers.tex.spelling import PROSE
+from dpmath.proof.readers.tex.tokens import Token
+
+STEPS = {"=", ":=", r"\propto"}
+RELATIONS = STEPS | {"<", ">", r"\leq", r"\geq", r"\neq", r"\succ", r"\in"}
+RELATIONS |= {r"\approx", r"\sim", r"\simeq", r"\to", r"\rightarrow"}
+OPENERS = {"(", "[", "{", r"\{", r"\langle", r"\lvert", r"\lfloor", r"\lceil"}
+CLOSERS = {")", "]", "}", r"\}", r"\rangle", r"\rvert", r"\rfloor", r"\rceil"}
+LAYOUTS = "equation align aligned alignat flalign split eqnarray gather gathered multline displaymath math"
+_LAYOUT = {f"\\{end}{{{name}}}" for name in LAYOUTS.split() for end in ("begin", "end")}
+_BETWEEN = {",", ";", ":", PROSE, r"\quad", r"\Rightarrow", r"\forall", r"\land", r"\wedge", r"\because"}
+_JOINING = RELATIONS | {"+", "-", r"\cdot", "/"}
+_ROW = "\\\\"
+
+
+@dataclass
+class Chain:
+    """One sign stands between each two sides. The first side is empty if the chain continues another."""
+
+    sides: list[list[Token]] = field(default_factory=lambda: [[]])
+    signs: list[Token] = field(default_factory=list)
+
+
+def chains_in(tokens: list[Token]) -> list[Chain]:
+    items = _items([token for token in tokens if token.text not in _LAYOUT])
+    items = [item for item in items if item[0].text != "&"]
+    heads = [item[0].text for item in items]
+    chains = [Chain()]
+    for at, item in enumerate(items):
+        if heads[at] in RELATIONS:
+            chains[-1].signs.append(item[0])
+            chains[-1].sides.append([])
+        elif heads[at] not in (_ROW, ".", *_BETWEEN) or _is_decimal_point(heads, at):
+            chains[-1].sides[-1] += item
+        elif _ends_a_chain(heads, at):
+            chains.append(Chain())
+    return [chain for chain in chains if chain.signs or chain.sides[0]]
+
+
+def _is_decimal_point(heads: list[str], at: int) -> bool:
+    return heads[at] == "." and 0 < at < len(heads) - 1 and (heads[at - 1] + heads[at + 1]).isdigit()
+
+
+def _ends_a_chain(heads: list[str], at: int) -> bool:
+    if heads[at] not in (_ROW, r"\quad"):
+        return True
+    blank = (_ROW, r"\quad")
+    before = next((heads[place] for place in range(at - 1, -1, -1) if heads[place] not in blank), "")
+    first = next((place for place in range(at, len(heads)) if heads[place] not in blank), len(heads))
+    last = next((p for p in range(first, len(heads)) if heads[p] in (_ROW, *_BETWEEN)), len(heads))
+    row = heads[first:last]
+    if before in _JOINING or not row or row[0] in _JOINING - {"-"}:
+        return False
+    if RELATIONS.isdisjoint(row):  # more of the last side, unless it is a remark set apart from it
+        return _ROW not in heads[at:first] and heads[at - 1] != _ROW and row[0] != "-"
+    return True
+
+
+def _items(tokens: list[Token]) -> list[list[Token]]:
+    """Single tokens and whole bracketed groups. A bracket without a partner is a single token."""
+    partners, opened = {}, list[int]()
+    for at, token in enumerate(tokens):
+        if token.text in OPENERS or token.text.startswith(r"\begin"):
+            opened.append(at)
+        elif opened and (token.text in CLOSERS or token.text.startswith(r"\end")):
+            partners[opened.pop()] = at
+    items, at = [], 0
+    while at < len(tokens):
+        end = partners.get(at, at) + 1
+        item = tokens[at:end]
+        if end - at > 1 and not any(token.text.startswith(r"\begin") for token in item):
+            item = [token for token in item if token.text not in ("&", _ROW, r"\quad")]
+        items.append(item)
+        at = end
+    return items

@@ -1,0 +1,58 @@
+"""The conditions under which a formula has a value. A writer takes them as understood."""
+
+from collections.abc import Iterable, Iterator
+
+from dpmath.proof.terms import INFINITY, INTEGER, REAL, Apply, Binder, Number, Symbol, Term
+from dpmath.proof.terms.constructors import Always, ForAll, Ne, det, is_positive_definite
+from dpmath.proof.terms.functions import Beta, multigamma
+
+
+def to_have_a_value(term: Term) -> Iterator[Term]:
+    """Innermost first. Convergence is not among them, and Γ is kept to positive arguments."""
+    if isinstance(term, Binder):
+        yield from _under(term)
+        return
+    for arg in term.args:
+        yield from to_have_a_value(arg)
+    yield from (each for each in _of_the_operator(term) if each.free)
+
+
+def _of_the_operator(term: Term) -> Iterable[Term]:
+    if isinstance(term, Apply):
+        own = list(term.args) if term.definition is Beta else []
+        own += [2 * term.args[0] - term.args[1] + 1] if term.definition is multigamma else []
+        return [*term.definition.conditions(term.args), *(each > 0 for each in own)]
+    if term.op == "pow" and term.sort.is_scalar:
+        base, exponent = term.args
+        if isinstance(exponent, Number) and exponent.sort == INTEGER:
+            return [Ne(base, 0)] if exponent.value < 0 else []
+        return [Ne(base, 0) if exponent.sort == INTEGER else base > 0]
+    if term.op in ("log", "gamma", "digamma"):
+        return [term.args[0] > 0]
+    if term.op in ("factorial", "div"):
+        return [term.args[0] >= 0 if term.op == "factorial" else Ne(term.args[1], 0)]
+    return [Ne(det(term.args[0]), 0)] if term.op == "inverse" else []
+
+
+def _under(binder: Binder) -> Iterator[Term]:
+    limits = binder.domain.args if binder.domain.op in ("range", "interval") else ()
+    for limit in limits:
+        yield from to_have_a_value(limit)
+    if binder.domain.op == "range" and INFINITY not in limits and binder.domain.free:
+        yield limits[1] >= (limits[0] if isinstance(limits[0], Number) else limits[0] - 1)
+    for condition in to_have_a_value(binder.body):
+        if binder.var not in condition.free or binder.op == "derivative":
+            yield condition
+        elif binder.domain.op == "range" and INFINITY not in limits:
+            yield ForAll(binder.var, limits[0], limits[1], condition)
+
+
+def positivity(symbol: Symbol) -> Iterator[Term]:
+    """That a number is positive or a square matrix positive definite, for each member if it is a family."""
+    indices = [Symbol(letter, INTEGER) for letter in "ijklmn"[: len(symbol.sort.takes)]]
+    value = symbol(*indices) if indices else symbol
+    if value.sort in (REAL, INTEGER) or len(set(value.sort.shape)) == 1:
+        condition = is_positive_definite(value)
+        for index in reversed(indices):
+            condition = Always(index, condition)
+        yield condition

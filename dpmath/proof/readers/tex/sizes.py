@@ -1,0 +1,74 @@
+"""The sizes of vectors and matrices, kept as general as the formula allows.
+
+Each starts with sizes of its own. When two must be equal they are joined, and the formula is read again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import mul
+
+from dpmath.proof.readers.tex.tokens import Unreadable
+from dpmath.proof.terms import INTEGER, ONE, ZERO, Symbol, Term, shape
+from dpmath.proof.terms.constructors import zeros
+
+_OWN = "size of "
+
+
+class ReadAgain(Exception):
+    """Something was learnt about a symbol that has already been made."""
+
+
+class Sizes:
+    def __init__(self) -> None:
+        self.joined: dict[Term, Term] = {}
+
+    def own(self, label: str) -> Term:
+        return self.find(Symbol(_OWN + label, INTEGER))
+
+    def find(self, size: Term) -> Term:
+        return self.find(self.joined[size]) if size in self.joined else size
+
+    def join(self, *pairs: tuple[Term, Term]) -> None:
+        different = [pair for pair in pairs if pair[0] != pair[1]]
+        for pair in different:
+            one, other = sorted(map(self.find, pair), key=is_unnamed)
+            if one != other and (not is_unnamed(other) or (one == ONE and other.label[0].endswith("vector"))):
+                raise Unreadable("the shapes of its vectors and matrices do not fit")
+            self.joined.update({other: one} if one != other else {})
+        if different:
+            raise ReadAgain
+
+    def square(self, term: Term) -> Term:
+        rows, columns = shape(term)
+        self.join((rows, columns))
+        return term
+
+    def alike(self, terms: Sequence[Term]) -> list[Term]:
+        """Terms that are added or compared. A 0 among them takes the others' shape."""
+        first, *others = [term for term in terms if term != ZERO] or [ZERO]
+        self.join(*(pair for other in others for pair in zip(shape(first), shape(other), strict=True)))
+        return [zeros(*shape(first)) if term == ZERO else term for term in terms]
+
+    def product(self, factors: Sequence[Term]) -> Term:
+        """In A xᵀy the last two make a number before A meets them."""
+        done: list[Term] = []
+        for factor in factors:
+            rows, last = shape(factor)[0], next((each for each in reversed(done) if each.sort.shape), None)
+            if last is None or not factor.sort.shape or (rows == ONE and shape(last)[1] != ONE):
+                done.append(factor)
+                continue
+            if shape(last)[1] == ONE and rows != ONE:
+                raise Unreadable("a column vector stands before another vector or a matrix")
+            self.join((shape(last)[1], rows))
+            start = max(place for place, each in enumerate(done) if each is last)
+            done[start:] = [reduce(mul, [*done[start:], factor])]
+        arrays = [each for each in done if each.sort.shape]
+        if len(arrays) > 1:
+            self.join((shape(arrays[0])[1], shape(arrays[1])[0]))
+        return reduce(mul, done)
+
+
+def is_unnamed(size: Term) -> bool:
+    return isinstance(size, Symbol) and size.name.startswith(_OWN)

@@ -1,0 +1,129 @@
+"""LaTeX that is given to `check`, `derive` or a `Derivation`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from dpmath.proof.kernel.claims import Claim, free_symbols
+from dpmath.proof.readers.tex.chains import Chain, chains_in
+from dpmath.proof.readers.tex.declarations import declare
+from dpmath.proof.readers.tex.nodes import Node, name
+from dpmath.proof.readers.tex.readings import Reading
+from dpmath.proof.readers.tex.spelling import tokens_of
+from dpmath.proof.readers.tex.syntax import parse
+from dpmath.proof.readers.tex.tokens import Unreadable
+from dpmath.proof.readers.tex.usage import symbols_in
+from dpmath.proof.terms import Symbol, Term
+from dpmath.proof.typeset.names import tex_symbol
+from dpmath.proof.verdict import Status, Verdict
+from dpmath.reader.interpreting import RELATIONS, Condition, Interpretation, Question, Setting
+from dpmath.reader.weighing import Decide, verdict_under, weigh
+
+Typed = str | Term
+
+
+def chains_of(text: str) -> list[Chain]:
+    return chains_in(tokens_of(text, 0, {}))
+
+
+def equation_in(text: str) -> tuple[str, str, bool]:
+    """The two sides of one equation, and whether its sign is ∝."""
+    chains = chains_of(text)
+    if len(chains) != 1 or [sign.text for sign in chains[0].signs] not in (["="], [r"\propto"]):
+        raise ValueError(
+            f"Give two sides, or one equation with one = or ∝, not {text!r}. For more steps use dp.proofread"
+        )
+    (sign,) = chains[0].signs
+    return text[: sign.start], text[sign.end :], sign.text != "="
+
+
+def conditions_in(text: str) -> Iterator[Condition]:
+    """Those that compare values. One that declares a symbol's kind, with ∈, is for `declare`."""
+    for chain in chains_of(text):
+        signs = tuple(sign.text for sign in chain.signs)
+        if signs != (r"\in",):
+            if not signs or not set(signs) <= RELATIONS.keys():
+                raise Unreadable(
+                    f"{text!r} is no condition such as x > 0, or A \\in \\mathbb{{R}}^{{n \\times p}}"
+                )
+            yield Condition(tuple(map(parse, chain.sides)), signs)
+
+
+def question_about(
+    lines: Sequence[Typed], given: Sequence[Typed], in_: Sequence[Typed] | None = None
+) -> Question:
+    """About the last two lines, or the only one. Earlier lines show how the symbols are used."""
+    terms = [each for each in (*lines, *given, *(in_ or ())) if isinstance(each, Term)]
+    stand_ins = {each: Node("verbatim", text=str(place)) for place, each in enumerate(terms)}
+    trees = [stand_ins[line] if isinstance(line, Term) else _tree(line) for line in lines]
+    texts = [each for each in given if isinstance(each, str)]
+    setting = Setting([trees], [condition for text in texts for condition in conditions_in(text)])
+    for chain in (chain for text in texts for chain in chains_of(text)):
+        if chain.signs[0].text == r"\in" and not declare(chain, setting.usage):
+            raise Unreadable("after ∈ only ℕ, ℤ, ℝ, ℝ^d and ℝ^{n × p} are read")
+    symbols = dict(_by_their_names(free_symbols(terms), setting))
+    setting.fixed = {node: term for term, node in stand_ins.items()} | symbols
+    setting.given = [each for each in given if isinstance(each, Term)]
+    setting.find_arrays()
+    variables = [setting.scoped(_tree(each if isinstance(each, str) else _tex(each))) for each in in_ or ()]
+    named = tuple(symbol for each in variables for symbol in symbols_in(each))
+    return Question(setting, trees[-2:][0], trees[-1], in_ is not None, named)
+
+
+def verdict_on_question(question: Question, decide: Decide) -> Verdict:
+    """Under the widest conditions with which it holds, or else as it is most likely meant."""
+    found = weigh(question, decide)
+    if not found.tried:
+        raise found.obstacle or Unreadable("it has no reading")
+    one = found.held or next((each for each in found.tried if each.is_transparent), found.tried[0])
+    verdict = found.verdict if found.held else verdict_under(one, one.claim(), decide)
+    assert verdict is not None
+    if found.held and one.positive:
+        wide = verdict_under(one, one.claim(narrow=False), decide)
+        verdict = wide if wide.meets(verdict.status) else verdict
+    if verdict.status == Status.REFUTED and not one.is_transparent:
+        unknown = ", ".join(sorted(map(str, one.meaning.opaque))) or "its expectations, sets or i"
+        verdict = Verdict(
+            Status.UNDECIDED, reason=f"it depends on what is meant by {unknown}", claim=verdict.claim
+        )
+    return replace(verdict, reading=tuple(one.reading.remarks))
+
+
+def as_likeliest_meant(question: Question, wholly: bool = True) -> Claim:
+    """The claim under the first reading. If `wholly`, nothing may stand in for an expectation or a set."""
+    one = Interpretation(question, Reading())
+    if wholly and one.meaning.finite:
+        raise Unreadable("Give each sum and integral its limits, and write an expectation as one of those")
+    return one.claim()
+
+
+def _tree(text: str) -> Node:
+    chains = chains_of(text)
+    if len(chains) != 1 or chains[0].signs:
+        raise Unreadable(f"{text!r} is not one formula")
+    try:
+        return parse(chains[0].sides[0])
+    except Unreadable as failure:
+        where = "" if failure.place is None else f", at {text[failure.place : failure.place + 20]!r}"
+        raise Unreadable(f"The LaTeX {text!r} cannot be read: {failure}{where}") from None
+
+
+def _tex(term: Term) -> str:
+    if not isinstance(term, Symbol):
+        raise TypeError(f"in_ needs symbols, not {term}")
+    return tex_symbol(term)
+
+
+def _by_their_names(symbols: Sequence[Symbol], setting: Setting) -> Iterator[tuple[Node, Term]]:
+    """In the LaTeX, a symbol that is printed like one of the terms' is that symbol."""
+    for symbol in symbols:
+        with suppress(Unreadable):
+            node = setting.scoped(_tree(tex_symbol(symbol)))
+            if symbol.sort.takes:
+                setting.usage.families.add(node.text)
+                node = Node("sub", node, name(""))
+            if (symbol.sort.gives or symbol.sort).shape:
+                setting.usage.arrays.add(setting.usage.key(node))
+            yield node, symbol

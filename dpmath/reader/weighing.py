@@ -1,0 +1,77 @@
+"""Trying the readings of a step until it holds under one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from dpmath.proof.kernel.claims import Claim
+from dpmath.proof.readers.tex.readings import readings
+from dpmath.proof.readers.tex.tokens import Unreadable
+from dpmath.proof.terms import INFINITY, Binder
+from dpmath.proof.terms.constructors import converges
+from dpmath.proof.verdict import Status, Verdict
+from dpmath.reader.interpreting import Interpretation, Question
+
+MOST_READINGS, MOST_VERDICTS = 24, 2
+FINITE = "its expectations, and its sums and integrals over unstated sets, were taken as finite sums"
+
+Decide = Callable[[Claim], Verdict]
+
+
+@dataclass
+class Weighed:
+    """`held` is the reading under which the step holds. Failing that, all that made sense are in `tried`."""
+
+    held: Interpretation | None = None
+    verdict: Verdict | None = None
+    tried: list[Interpretation] = field(default_factory=list)
+    obstacle: Unreadable | None = None
+
+
+def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weighed:
+    found, seen, asked = Weighed(), set[object](), 0
+    for reading in readings(most):
+        try:
+            one = Interpretation(question, reading)
+        except Unreadable as obstacle:
+            found.obstacle = found.obstacle or obstacle
+            continue
+        if (key := (one.lhs, one.rhs, one.in_, tuple(one.positive))) in seen:
+            continue
+        seen.add(key)
+        found.tried.append(one)
+        if one.agrees or (one.agrees is None and len(found.tried) == 1):
+            found.verdict, asked = verdict_under(one, one.claim(), decide), asked + 1
+            if found.verdict.meets("checked"):
+                return replace(found, held=one)
+            if asked == MOST_VERDICTS:
+                break
+    return found
+
+
+def verdict_under(one: Interpretation, claim: Claim, decide: Decide) -> Verdict:
+    """A side that diverges somewhere refutes nothing, and what stands in for a part proves nothing of it."""
+    verdict = decide(claim)
+    if lacks_a_value(verdict):
+        parts = (part for side in (claim.lhs, claim.rhs) for part in side.walk() if part.free <= side.free)
+        limits = [
+            p for p in parts if isinstance(p, Binder) and (p.op == "integral" or INFINITY in p.domain.args)
+        ]
+        if limits:
+            verdict = decide(replace(claim, given=(*claim.given, *map(converges, limits))))
+    if lacks_a_value(verdict):
+        reason = f"one side has no value at some point. {verdict.counterexample}"
+        return Verdict(Status.UNDECIDED, reason=reason, claim=verdict.claim)
+    if verdict and one.meaning.finite:
+        return Verdict(Status.CHECKED, "finite sums of every length", FINITE, claim=verdict.claim)
+    return verdict
+
+
+def lacks_a_value(verdict: Verdict) -> bool:
+    found = verdict.counterexample
+    return found is not None and None in (
+        found.lhs,
+        found.rhs,
+        *([found.moved_lhs, found.moved_rhs] * bool(found.moved)),
+    )
