@@ -73,7 +73,11 @@ class Judge:
             right.follows = sign.text == "=" and (place > 0 or left.follows)
             return _held(sign, found)
         names_it = is_nameable(right.likeliest) and right.likeliest.op not in ("over", "integral")
-        solid = place > 0 or min(map(_size, (left, right))) >= FEWEST_PARTS
+        # A chain that holds a bare number, as 0 = f = g does, is about a special case.
+        general = all(
+            side.likeliest is None or side.likeliest.letters for side in statement.sides[: place + 1]
+        )
+        solid = general and (place > 0 or min(map(_size, (left, right))) >= FEWEST_PARTS)
         if solid and not names_it and (alarm := self._alarm(found, left, right)):
             return _wrong(sign, alarm)
         if place == 0 and (following := self._as_an_equation(statement)):

@@ -69,6 +69,11 @@ def test_a_step_that_merely_does_not_follow_is_not_called_wrong():
     assert statuses(text + r"<!-- dpmath: assume \sum_{i=1}^n p_i = 1 -->")[1] in ("proved", "checked")
 
 
+def test_a_special_case_is_no_slip():
+    assert dp.proofread("Here $0 = (a + b)^2 = a^2 + b^2$.\n")
+    assert dp.proofread("Here $0 = (a + b)^2 = a^2 + ab + b^2$.\n")
+
+
 def test_definitions_and_equations_to_solve_are_assumed():
     assert statuses(r"Let $a := b + 1$, $c = 2b$ and $3x + 1 = y^2$.") == ["assumed"] * 3
 

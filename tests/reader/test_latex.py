@@ -21,6 +21,7 @@ TRUE = [
     r"(AB)^{-1} = B^{-1} A^{-1}",
     r"(\bm{x} - \bm{\mu})^\top \Lambda \bm{x} = \operatorname{tr}(\Lambda \bm x (\bm x - \bm\mu)^T)",
     r"|\beta \Sigma| = \beta^d |\Sigma|",
+    r"\log((y - X^T w)^T (y - X^T w)) = \log(y^T y - 2 w^T X y + w^T X X^T w)",
     r"\frac{d}{dp} p^2 (1 - p) = 2p - 3p^2",
     r"\prod_{i=1}^n \lambda^{y_i} e^{-\lambda} = \lambda^{\sum_{i=1}^n y_i} e^{-n\lambda}",
     r"\mathcal{N}(x \mid m, s^2) = \frac{1}{s \sqrt{2\pi}} \exp\left\{-\frac{(x - m)^2}{2 s^2}\right\}",

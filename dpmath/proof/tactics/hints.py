@@ -73,7 +73,8 @@ def _hints(term: Term, sign_matters: bool) -> Iterator[Term]:
     else:
         for place, arg in enumerate(term.args):
             yield from _hints(arg, _sign_matters(term, place, sign_matters))
-        if sign_matters and term.op == "add" and any(map(_is_multiplied_out, term.walk())):
+        is_square = len(set(term.sort.shape)) < 2
+        if sign_matters and is_square and term.op == "add" and any(map(_is_multiplied_out, term.walk())):
             yield is_positive_definite(term)
 
 
