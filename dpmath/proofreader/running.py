@@ -11,6 +11,7 @@ from dpmath.proofreader.documents import Document, text_of
 from dpmath.proofreader.reports import Finding, Report
 from dpmath.proofreader.statements import Page
 from dpmath.proofreader.steps import Judge
+from dpmath.reader.typed import require_raw
 
 _SUFFIXES = (".md", ".markdown", ".rmd", ".qmd", ".tex", ".rst", ".ipynb", ".txt")
 
@@ -46,6 +47,7 @@ def proofread(
     '2 x a b'
     """
     if isinstance(source, str) and ("\n" in source or not source.lower().endswith(_SUFFIXES)):
+        require_raw(source)
         document = Document(source.removeprefix("\ufeff").replace("\r\n", "\n"))
     else:
         document = Document.at(Path(source).expanduser())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,9 +23,19 @@ from dpmath.reader.interpreting import RELATIONS, Condition, Interpretation, Que
 from dpmath.reader.weighing import Decide, verdict_under, weigh
 
 Typed = str | Term
+_ESCAPED = re.compile(r"[\a\b\f\v][a-z]|\t(?:heta|au|ext|imes|op|ilde)|\r(?:ight|ho)")
+_CODE = re.compile(r"\*\*|(?<![\\A-Za-z{])(?:exp|log|ln|sqrt|sin|cos|sum|[Gg]amma|alpha|beta|sigma|lambda)\b")
+
+
+def require_raw(text: str) -> None:
+    if _ESCAPED.search(text):
+        raise Unreadable('Python has taken a backslash in this LaTeX for an escape. Write it as r"..."')
 
 
 def chains_of(text: str) -> list[Chain]:
+    require_raw(text)
+    if found := _CODE.search(re.sub(r"\\(?:text|math|operator)[a-z]*\s*\{[^{}]*\}|\\rm [a-z]+", "", text)):
+        raise Unreadable(f"A string is read as LaTeX, but {text!r} has {found[0]!r}, which looks like code")
     return chains_in(tokens_of(text, 0, {}))
 
 

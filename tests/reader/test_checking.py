@@ -132,7 +132,7 @@ def test_a_float_is_read_as_a_simple_fraction_or_refused():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("x + 1", 1), "not str"),
+        ((b"x + 1", 1), "not bytes"),
         ((Lam, det(Lam)), "matrix"),
         ((n, n, [n == 1]), r"Eq\(a, b\)"),
         ((n, n, [n + 1]), "a condition"),

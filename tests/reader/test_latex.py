@@ -107,6 +107,8 @@ def test_derive_and_derivations_take_latex():
         (r"\frac{a}{b = c", "never closed"),
         (r"a \otimes b = c", r"\\otimes is not known"),
         ("a = b = c", "one equation"),
+        ("\frac{1}{2} = 0.5", "backslash"),
+        ("gamma(x + 1) = x*gamma(x)", "looks like code"),
         ("(" * 200 + "a" + ")" * 200 + " = a", "nested"),
     ],
 )
