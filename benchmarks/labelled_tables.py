@@ -99,7 +99,7 @@ CHECKED = {
     "sonar": from_r("mlbench", "Sonar", "x$Class", "x[1:60]"),
 }
 
-#: Set aside, and measured once, after the last change.
+#: Set aside, then used to check the spreading of ties.
 FRESH = {
     "vegetable oils": from_r("caret", "oil", "oilType", "x", "fattyAcids"),
     "scats": from_r("caret", "scat", "x$Species", "x[c('Length', 'Diameter', 'Mass', 'd13C', 'd15N', 'CN')]"),

@@ -36,7 +36,8 @@ def some_rows(n: int, most: int) -> NDArray[np.intp]:
 
 
 def typical_rows(Z: Floats, most: int) -> Floats:
-    """The rows on which structures are compared: a sample, with wild values left out and gaps filled."""
+    """The rows on which structures are compared: a sample, less blank and wild ones, with gaps filled."""
+    Z = Z[~np.isnan(Z).all(axis=1)]
     Z = Z[some_rows(len(Z), most)]
     tame = np.column_stack([is_tame(column) for column in Z.T])
     whole = tame.all(axis=1)

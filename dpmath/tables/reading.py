@@ -12,7 +12,7 @@ from .components import choose_components
 from .indicators import merge_indicators
 from .measurements import linear_dependences
 from .pilot import Floats, Labels
-from .refusals import refuse_misread_file
+from .refusals import refuse_misread_file, refuse_totals
 from .reshaping import reshaped
 from .rounding import find_copies
 from .schema import Schema
@@ -55,6 +55,7 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
     cells, named, index = split_columns(X)
     refuse_misread_file(cells)
     requests, by_name = _requests(columns or {}, cells), {each.name: each for each in cells}
+    refuse_totals([each for each in cells if requests.get(each.name) != "ignore"])
     treated, merged = _treat_all(by_name, requests)
     schema = Schema(tuple(treated), named, index, merged=tuple(merged), fuses=True)
     if len(schema.measurements) > MAX_MEASUREMENTS:

@@ -111,6 +111,22 @@ def _refuse_title(columns: list[Cells]) -> None:
         )
 
 
+def refuse_totals(columns: list[Cells]) -> None:
+    """Refuse a last row whose every number is the sum of those above it, if ten or more were summed."""
+    last = max((np.flatnonzero(~c.missing)[-1] for c in columns if not c.missing.all()), default=0)
+    filled = (cells.present() for cells in columns if not cells.missing[last])
+    numbers = [cells.values.astype(float) for cells in filled if cells.numeric]
+    # The cells may have been rounded after they were summed, but one column could come that close by chance.
+    slack = 1e-3 if len(numbers) > 1 else 1e-6
+    with np.errstate(all="ignore"):
+        summed = all(abs(x[:-1].sum() - x[-1]) <= slack * abs(x[-1]) < np.inf for x in numbers)
+    if summed and sum(np.count_nonzero(x[:-1]) for x in numbers if x[-1]) >= 10:
+        raise ValueError(
+            f"The table ends in a row of totals: each number in {columns[0].row(last)} is the sum of those "
+            f"above it. Drop it, as table[:{last}] does. If it is data, move it to another place."
+        )
+
+
 def refuse_infinities(cells: Cells) -> None:
     if cells.values.dtype.kind == "f" and (infinite := np.isinf(cells.values)).any():
         raise cells.error(

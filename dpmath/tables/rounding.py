@@ -6,9 +6,10 @@ Grids are read from the values, and never from their digits, so nothing depends 
 import numpy as np
 from numpy.typing import NDArray
 
+from .measurements import rounding_step
 from .pilot import Floats
 
-#: A column with fewer rows than this for each different value has too few ties to matter.
+#: Ties matter with so many rows a value or, as a long tail lowers that mean, if two values have three each.
 _ROWS_A_VALUE = 5
 #: A coarser grid must hold this many standard errors more than its share of the rows.
 _SURE = 4
@@ -26,12 +27,15 @@ def rounding_widths(values: Floats, rng: np.random.Generator, on_a_grid: bool = 
         return widths
     distinct, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     heaped = rng.random(len(values)) < _heaped_shares(distinct, counts)[which]
+    full = on_a_grid or len(values) >= _ROWS_A_VALUE * len(distinct)
     if heaped.any():
         widths[heaped] = rounding_widths(values[heaped], rng, on_a_grid=True)
         widths[~heaped] = rounding_widths(values[~heaped], rng)
-    elif 1 < len(distinct) <= len(values) / (1 if on_a_grid else _ROWS_A_VALUE):
+    elif len(distinct) > 1 and (full or np.count_nonzero(counts > 2) > 1):
         gaps = np.pad(np.diff(distinct), 2, constant_values=np.inf)
         nearest = np.minimum.reduce([2 * gaps[:-3], gaps[1:-2], gaps[2:-1], 2 * gaps[3:]])
+        if not full and (step := rounding_step(values)):  # Beside a few rows, a wide gap is only chance.
+            nearest[counts < _ROWS_A_VALUE] = step
         widths = np.where(counts > 1, nearest, 0.0)[which]
     return widths
 

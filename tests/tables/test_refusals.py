@@ -158,3 +158,38 @@ def test_commas_after_each_row_are_refused(first, commas):
     header, *rows = TWO_COLUMNS.assign(first=first).iloc[:, ::-1].to_csv(index=False).splitlines()
     with pytest.raises(ValueError, match=r"end in a comma.*index_col=False"):
         read_table(pd.read_csv(io.StringIO("\n".join([header, *(row + commas for row in rows)]))))
+
+
+@pytest.mark.parametrize("ending", ["", ",,,\n,,,\n"])
+@pytest.mark.parametrize("label", ["Total", ""])
+def test_a_last_row_of_totals_is_refused(label, ending):
+    sales = pd.DataFrame(
+        {"shop": ["a", "b"] * 20, "year": 2020, "units": NUMBERS.round(), "net": 1 / NUMBERS}
+    )
+    totals = f"{label},,{sales.units.sum()},{sales.net.sum():.3f}\n"
+    frame = pd.read_csv(io.StringIO(sales.to_csv(index=False, float_format="%.3f") + totals + ending))
+    with pytest.raises(ValueError, match=r"row of totals.*row 40.*table\[:40\]"):
+        read_table(frame)
+    assert len(read_table(frame[:40]).data) == N
+
+
+def test_totals_are_found_in_one_column_and_beside_an_ignored_one_but_not_under_a_base():
+    totalled = np.append(NUMBERS, NUMBERS.sum())
+    for table, columns in [(totalled, None), ({"id": range(N + 1), "x": totalled}, {"id": "ignore"})]:
+        with pytest.raises(ValueError, match="row of totals"):
+            read_table(table, columns)
+    assert len(read_as_given(totalled).data) == N + 1
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [1, 2, 3],
+        [0] * 30 + [1, 1],
+        [1, -1] * 10 + [0],
+        2.0 ** np.arange(15),
+        {"a": [*NUMBERS, NUMBERS.sum()], "b": [*NUMBERS[::-1], 20]},
+    ],
+)
+def test_a_sum_by_chance_is_not_a_row_of_totals(table):
+    assert len(read_table(table).data) == len(pd.DataFrame(table))

@@ -11,6 +11,7 @@ import dpmath as dp
 from benchmarks.shapes import ONE_POPULATION
 from dpmath.posterior.fusing import fused
 from dpmath.tables import read_table
+from dpmath.tables.prior import default_base
 
 pytestmark = pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
 
@@ -77,6 +78,49 @@ def test_whole_numbers_with_a_few_decimals(share, decimals, rng):
     X = np.where(rng.random((800, 1)) < share, x.round(decimals), x.round()) * 1.8 + 32
     assert read_table(X).schema.n_copies == 0
     assert score(X, truth) > 0.85
+
+
+LONG_TAILED = {
+    "counts": lambda rng, n: rng.negative_binomial(1.2, 11 / (11 + n), n),
+    "logarithms of counts": lambda rng, n: np.log1p(rng.negative_binomial(1.2, 11 / (11 + n), n)),
+    "prices": lambda rng, n: rng.lognormal(np.log(n / 200), 1.2, n).round(1),
+    "two digits": lambda rng, n: [float(f"{x:.2g}") for x in rng.lognormal(3, 1.5, n).round()],
+}
+
+
+@pytest.mark.parametrize("kind", LONG_TAILED)
+@pytest.mark.parametrize("n", [60, 150, 400])
+@pytest.mark.parametrize("categories", ["", "abcd"])
+def test_a_long_tailed_column_is_not_split_along_its_ties(kind, n, categories, rng):
+    frame = pd.DataFrame({"x": LONG_TAILED[kind](rng, n)} | {c: rng.random(n) < 0.5 for c in categories})
+    assert n / frame.x.nunique() < 5
+    assert np.bincount(fit(frame).partition()).max() > 0.9 * n
+
+
+def test_groups_of_long_tailed_counts_stay_apart(rng):
+    truth = np.arange(200) % 2
+    assert score(rng.lognormal(1.5 + 3.5 * truth, 0.6).round(), truth) > 0.9
+
+
+def test_a_spike_at_zero_is_not_taken_for_rounding(rng):
+    assert not read_table(rng.lognormal(size=300) * (rng.random(300) < 0.7)).schema.columns[0].step
+
+
+def test_blank_rows_change_neither_the_prior_nor_what_the_model_sees_of_the_others():
+    birds = dp.datasets.penguins().reset_index(drop=True)
+    plain, padded = read_table(birds), read_table(birds.reindex(range(-20, 400)))
+    np.testing.assert_allclose(padded.data[20 : 20 + len(birds)], plain.data)
+    ours, theirs = (default_base(table).log_marginal(plain.data) for table in (padded, plain))
+    assert ours == pytest.approx(theirs, rel=1e-12)
+
+
+def test_a_few_blank_rows_leave_the_groups_and_many_get_a_warning(rng, recwarn):
+    truth = np.arange(200) % 2
+    frame = pd.DataFrame(rng.normal(size=(200, 2)) + 6 * truth[:, None])
+    assert score(frame.reindex(range(215)), truth) > 0.95
+    assert not any("blank" in str(warning.message) for warning in recwarn)
+    with pytest.warns(UserWarning, match="100 rows are blank.*dropna"):
+        fit(frame.reindex(range(300)))
 
 
 def test_evenly_spaced_rounded_clusters_are_not_taken_for_heaps(rng):
