@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from dpmath.proof import display
 from dpmath.proofreader.documents import Document
 from dpmath.proofreader.steps import Judgement
 
-WIDTH = 110
+WIDTH, NOTE_WIDTH = 110, 88
 _HEADINGS = {"refuted": "wrong", "undecided": "not decided", "unread": "not read"}
 
 
@@ -93,7 +94,7 @@ class Finding:
             "try": self.counterexample,
             "repair": repair if self.slip else "",
         }
-        lines = (f"  {label + ':':8} {' '.join(text.split())}" for label, text in notes.items() if text)
+        lines = (_note(label, text) for label, text in notes.items() if text)
         return _printable("\n".join([heading, self.excerpt, *lines]))
 
 
@@ -132,6 +133,13 @@ class Report:
     def __repr__(self) -> str:
         open_steps = "\n".join(str(each) for each in self if each.status in ("undecided", "unread"))
         return "\n\n".join(filter(None, [open_steps, *map(str, self.wrong), self.summary()]))
+
+
+def _note(label: str, text: str) -> str:
+    start, words = f"  {label + ':':9}", " ".join(text.split())
+    if label == "repair":  # it is there to be copied
+        return start + words
+    return textwrap.fill(words, NOTE_WIDTH, initial_indent=start, subsequent_indent=" " * len(start))
 
 
 def _excerpt(document: Document, start: int, end: int) -> str:

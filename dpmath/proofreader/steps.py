@@ -227,5 +227,5 @@ def _open(sign: Token, found: Weighed) -> Judgement:
             f"it may rest on something about {', '.join(unknown)} that the page does not state as a formula"
         )
     else:
-        reason = "it does not follow from the page's formulas alone, and no small change mends it"
+        reason = "it does not follow from the page, and no small change mends it"
     return Judgement(sign, Status.UNDECIDED, reason=reason)
