@@ -91,8 +91,6 @@ def sample_posterior(
     -----
     ConvergenceWarning
         If the chains disagree on the partition or the density, or another seed would give other clusters.
-    UserWarning
-        If more than a tenth of the rows are wholly blank.
 
     Examples
     --------
@@ -118,7 +116,6 @@ def sample_posterior(
         if table.rows is not None and np.shape(init)[-1:] == table.rows.shape:
             init = np.asarray(init)[..., np.unique(table.rows, return_index=True)[1]]
         n, d = table.data.shape
-        _warn_of_blank_rows(table.data)
         usual_draws, usual_warmup = default_lengths(n, d, int(np.isnan(table.data).sum()))
         if isinstance(prior, FiniteMixture):
             # It is fitted for its number of components, which mixes far more slowly than the partition.
@@ -158,16 +155,6 @@ def default_lengths(n: int, d: int, gaps: int = 0) -> tuple[int, int]:
     cost_of_a_sweep = n * max(1, d / 30) ** 3 + gaps * max(1, d / 15)
     draws = min(max(int(500_000 / cost_of_a_sweep), 25), 1000)
     return draws, max(draws // 5, 60 if draws > 100 else 40)
-
-
-def _warn_of_blank_rows(data: np.ndarray) -> None:
-    """Blank rows change cluster at random, and the partition nearest to such draws has too few clusters."""
-    if (blank := int(np.isnan(data).all(axis=1).sum())) > len(data) / 10:
-        warnings.warn(
-            f"{blank} rows are blank in every column that is fitted. They say nothing, and so many can make "
-            "partition() merge real clusters. Drop them, as frame.dropna(how='all') does.",
-            stacklevel=3,
-        )
 
 
 def _with_copies(post: Posterior, rows: np.ndarray) -> dict[str, Any]:

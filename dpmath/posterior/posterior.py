@@ -524,7 +524,18 @@ class Posterior:
 
     @cached_property
     def _pieces(self) -> np.ndarray:
-        return partition.reported(self._draws()[0], self.best_labels)
+        return self._reported(self._draws()[0], self.best_labels)
+
+    def _reported(self, draws: np.ndarray, best: np.ndarray) -> np.ndarray:
+        """Blank rows change cluster at random, so they have no say, and join the largest cluster."""
+        if (seen := ~np.isnan(self.data).all(axis=1)).all() or not seen.any():
+            return partition.reported(draws, best)
+        labels = np.zeros(len(seen), dtype=np.intp)
+        kept = (np.unique(each[seen], return_inverse=True)[1] for each in (best, *draws))
+        start, *others = (each.astype(draws.dtype) for each in kept)
+        labels[seen] = partition.reported(np.array(others), start)
+        labels[~seen] = np.bincount(labels[seen]).argmax()
+        return labels
 
     @cached_property
     def _chains_compared(self) -> Convergence:
@@ -542,7 +553,7 @@ class Posterior:
             return verdict
         # The draws are in the order of their chains, so these parts are as good as runs with other seeds.
         parts = np.array_split(draws, REPEATS)
-        repeats = np.array([self._fused(partition.reported(part, part[-1])) for part in parts])
+        repeats = np.array([self._fused(self._reported(part, part[-1])) for part in parts])
         return replace(
             verdict,
             stability=np.minimum(stability, partition.stability(repeats, labels, rejoined=False)),

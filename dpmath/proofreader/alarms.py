@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from dpmath.proof.readers.tex.nodes import unbracketed
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.verdict import Status, Verdict
@@ -33,9 +34,12 @@ def alarm_about(
     tried: Sequence[Interpretation], sides: Sequence[Side], page: Page, decide: Decide
 ) -> Alarm | None:
     """Its reason is that one edit to one of the `sides` mends the step."""
-    failed = [each for each in tried if each.agrees is False]
+    failed = [each for each in tried if each.agrees is False and not _guesses_limits(each)]
     nearest = min(failed, key=lambda each: (distance(*each.trees), not each.is_transparent), default=None)
     if nearest is None or distance(*nearest.trees) > MOST_DISTANCE:
+        return None
+    left, right = (set(tree.args if tree.op == "mul" else [tree]) for tree in map(unbracketed, nearest.trees))
+    if nearest.question.proportional and right < left:  # p(y | θ) may be meant as a function of θ
         return None
     for side, edit, mended in _edited(nearest.question, sides, page):
         if _holds_like(mended, nearest, decide):
@@ -44,6 +48,11 @@ def alarm_about(
             verdict = verdict_under(read, read.claim(), decide)
             return Alarm(read, verdict, side, edit) if verdict.status == Status.REFUTED else None
     return None
+
+
+def _guesses_limits(one: Interpretation) -> bool:
+    """An integral without limits may be indefinite, so limits that were guessed can only vouch for a step."""
+    return any(" runs over " in remark for remark in one.reading.remarks)
 
 
 def _holds_like(mended: Question, wrong: Interpretation, decide: Decide) -> bool:
@@ -63,7 +72,9 @@ def _edited(question: Question, sides: Sequence[Side], page: Page) -> Iterator[t
     source, (left, right) = page.document.text, sides
     for side, other in [(right, left), (left, right)][: 2 - left.follows]:
         assert side.likeliest and other.likeliest
-        for edit in islice(edits_of(side.likeliest, other.likeliest, source), MOST_EDITS):
+        for edit in islice(
+            edits_of(side.likeliest, other.likeliest, source, question.proportional), MOST_EDITS
+        ):
             if tree := page.edited(side, edit):
                 yield (
                     side,

@@ -14,8 +14,11 @@ class Edit(NamedTuple):
     text: str
 
 
-def edits_of(side: Node, other: Node, source: str) -> Iterator[Edit]:
-    """Likeliest first. A part that the other side has too was copied, and is left alone."""
+def edits_of(side: Node, other: Node, source: str, may_drop: bool) -> Iterator[Edit]:
+    """Likeliest first. A part that the other side has too was copied, and is left alone.
+
+    Across a ∝ the writer `may_drop` a factor, so none is put back.
+    """
     here, there = Counter(side.walk()), Counter(other.walk())
     copied = {
         part for part in there if len(part.args) > 1 and not is_symbol(part) and here[part] <= there[part]
@@ -34,6 +37,7 @@ def edits_of(side: Node, other: Node, source: str) -> Iterator[Edit]:
         return (Edit(*span, f"{factor} {source[slice(*span)]}") for factor in factors for span in spans)
 
     lost = [each for each in other.args if other.op == "mul" and each.span and each not in here]
+    lost = [] if may_drop else lost
     yield from (
         Edit(*_span(side), f"{source[slice(*_span(each))]} {source[slice(*_span(side))]}")
         for each in lost
@@ -48,7 +52,8 @@ def edits_of(side: Node, other: Node, source: str) -> Iterator[Edit]:
         others = [each for each in (symbols if repeated else own) if each != part]
         for symbol in sorted(others, key=lambda each: head_of(each) != head_of(part)):
             yield Edit(*_span(part), symbols[symbol])
-    for stray in (each for each in own if here[each] > 1 and each not in there):
+    bound = {part.args[0] for part in here if part.op in ("over", "integral")}
+    for stray in (each for each in own if here[each] > 1 and each not in there.keys() | bound):
         yield from (_everywhere(stray, own[symbol], side, source) for symbol in own if symbol in there)
     yield from times(*symbols.values(), *over)
     counts = {part.args[2] for each in (side, other) for part in each.walk() if part.op == "over"}
@@ -73,7 +78,8 @@ def _of_a_part(part: Node, source: str) -> Iterator[Edit]:
     if part.op == "bracket" and part.args[0].op in ("mul", "frac") and part.args[0].span:
         yield Edit(*part.args[0].span, f"-{texts[0]}")
     if is_symbol(part) or part.op == "bracket":
-        yield from (Edit(start, end, source[start:end] + each) for each in ("^2", "^{-1}", r"^\top"))
+        powers = ("^2", "^{-1}", r"^\top")
+        yield from (Edit(start, end, source[start:end] + each) for each in powers)
     if part.op == "add" and all(term.span for term in part.args):
         for before, term in zip(part.args, part.args[1:], strict=False):
             gap, (first, last) = _span(before)[1], _span(term)

@@ -105,7 +105,9 @@ class Judge:
                 return _held(sign, found)
             nearest = nearest or (found, start)
         solid = nearest and min(_size(nearest[1]), _size(right)) >= FEWEST_PARTS
-        if nearest and solid and (alarm := self._alarm(*nearest, right)):
+        # The same formula with the other sign in front is another case, as for x < 0.
+        signs = {side.likeliest.op == "neg" for side in (right, *(nearest or ())[1:]) if side.likeliest}
+        if nearest and solid and len(signs) == 1 and (alarm := self._alarm(*nearest, right)):
             return _wrong(sign, alarm)
         if not earlier and len(alike) > 2 and len(statement.signs) == 1:
             return self._as_a_theorem(statement, alike[-1])

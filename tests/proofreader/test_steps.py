@@ -74,6 +74,17 @@ def test_a_special_case_is_no_slip():
     assert dp.proofread("Here $0 = (a + b)^2 = a^2 + ab + b^2$.\n")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"If $a > 0$, $f(y) = \frac{1}{a} g(y/a + b)$. If not, $f(y) = -\frac{1}{a} g(y/a + b)$.",
+        r"$p(k \mid p) = \binom{m}{k} p^k (1 - p)^{m-k} \propto p^k (1 - p)^{m-k}$",
+    ],
+)
+def test_another_case_or_a_likelihood_is_no_slip(text):
+    assert dp.proofread(text + "\n")
+
+
 def test_definitions_and_equations_to_solve_are_assumed():
     assert statuses(r"Let $a := b + 1$, $c = 2b$ and $3x + 1 = y^2$.") == ["assumed"] * 3
 

@@ -114,13 +114,11 @@ def test_blank_rows_change_neither_the_prior_nor_what_the_model_sees_of_the_othe
     assert ours == pytest.approx(theirs, rel=1e-12)
 
 
-def test_a_few_blank_rows_leave_the_groups_and_many_get_a_warning(rng, recwarn):
+@pytest.mark.parametrize("rows", [215, 400])
+def test_blank_rows_leave_the_groups(rng, rows):
     truth = np.arange(200) % 2
     frame = pd.DataFrame(rng.normal(size=(200, 2)) + 6 * truth[:, None])
-    assert score(frame.reindex(range(215)), truth) > 0.95
-    assert not any("blank" in str(warning.message) for warning in recwarn)
-    with pytest.warns(UserWarning, match="100 rows are blank.*dropna"):
-        fit(frame.reindex(range(300)))
+    assert score(frame.reindex(range(rows)), truth) > 0.95
 
 
 def test_evenly_spaced_rounded_clusters_are_not_taken_for_heaps(rng):

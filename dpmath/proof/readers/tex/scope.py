@@ -71,7 +71,8 @@ class Scope:
         if rest and first.op in _OPERATORS:
             return getattr(self, f"after_{first.op}")(first, rest)
         head, power = first.args if first.op == "pow" else (first, None)
-        if rest and is_symbol(head) and _bracket(rest[0]) and self.is_call(first, head, _bracket(rest[0])):
+        is_callable = is_symbol(head) and (power is None or not power.letters)  # p^y (1 − p) is a product
+        if rest and is_callable and _bracket(rest[0]) and self.is_call(first, head, _bracket(rest[0])):
             inverse = power is not None and power.op == "neg"
             head = first if inverse else head
 
