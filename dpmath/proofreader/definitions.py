@@ -32,9 +32,14 @@ def is_nameable(node: Node) -> bool:
     )
 
 
+def _is_piece(node: Node) -> bool:
+    """A symbol or an unknown function: nothing inside it is looked at."""
+    return is_symbol(node) or (node.op == "call" and not is_known(node) and not moment_of(node))
+
+
 def pieces(node: Node, bound: frozenset[Node] = frozenset()) -> frozenset[Node]:
     """The symbols and unknown functions that it is made of."""
-    if is_symbol(node) or (node.op == "call" and not is_known(node) and not moment_of(node)):
+    if _is_piece(node):
         return frozenset([node]) - bound - {name("e"), name(r"\pi")}
     inner = bound | {node.args[0]} if node.op in ("over", "integral") else bound
     return frozenset().union(*(pieces(arg, inner) for arg in node.args[node.op == "call" :]))
@@ -161,7 +166,7 @@ def _head(named: Node) -> str:
 def _nameable(node: Node, bound: frozenset[Node] = frozenset()) -> Iterator[Node]:
     if is_nameable(node) and node not in bound:
         yield node
-    if not is_symbol(node) and (node.op != "call" or is_known(node) or moment_of(node)):
+    if not _is_piece(node):
         inner = bound | {node.args[0]} if node.op in ("over", "integral", "derivative") else bound
         for arg in node.args[node.op == "call" :]:
             yield from _nameable(arg, inner)
@@ -171,7 +176,7 @@ def _replaced(node: Node, named: Node, value: Node) -> Node:
     if node == named:
         return Node("bracket", unbracketed(value))
     binds = node.op in ("over", "integral", "derivative") and node.args[0] == named
-    if binds or is_symbol(node) or (node.op == "call" and not is_known(node) and not moment_of(node)):
+    if binds or _is_piece(node):
         return node
     return node.mapped(
         lambda arg: arg if node.op == "call" and arg is node.args[0] else _replaced(arg, named, value)
