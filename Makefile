@@ -7,6 +7,9 @@ PYODIDE := page-checker/node_modules/.package-lock.json
 WHEELS := _build/wheels
 FOR_PYODIDE := --python-version 3.14 --python-platform wasm32-pyemscripten_2026_0 --only-binary :all:
 
+# Every chapter and test worker imports the same libraries, and should not have to compile them again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: book site site-japanese site-checker site-pdf browser
 .PHONY: test lab lint test-browser test-installation test-lowest mutants fuzz lock
 
@@ -90,5 +93,5 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
 $(INSTALLED): requirements.txt pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.txt
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt
 	touch $@

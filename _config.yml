@@ -6,6 +6,9 @@ copyright: "2027"
 execute:
   execute_notebooks: "off"
 
+# Sphinx would walk through these in search of pages.
+exclude_patterns: [.git, .venv, "**/node_modules"]
+
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 

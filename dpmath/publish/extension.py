@@ -1,6 +1,7 @@
 """The Sphinx extension: it verifies the results, runs the chapters, and hands Sphinx the finished pages."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,7 @@ from sphinx.util import logging
 
 from ..language import translate
 from ..theory import results
-from . import BookError, docstrings
+from . import BookError, collect_garbage_seldom, docstrings
 from .book import Book, load_book
 from .checker.boxes import CHECKER, check_answers
 from .code_pages import CodeIndex
@@ -46,6 +47,7 @@ _build: ContextVar[Build] = ContextVar("build")
 
 def setup(app: Sphinx) -> dict[str, Any]:
     """Register the extension."""
+    collect_garbage_seldom()
     app.add_config_value("dpmath_cache", "", "")
     app.add_config_value("dpmath_draft", False, "env")
     app.add_crossref_type("result", "result", ref_nodeclass=nodes.inline, objname="result")
@@ -83,11 +85,13 @@ def _prepare(app: Sphinx) -> None:
     try:
         logger.info("verifying the results")
         book = load_book(Path(app.srcdir), cache)
-        logger.info("proofreading the pages")
-        proofread_pages((page.path for page in book.pages.values()), cache)
-        runner = Runner(cache, fingerprint())
-        check_answers(book.pages.values(), cache, runner.fingerprint)
-        runner.run_all(list(book.pages.values()), logger.info)
+        logger.info("running and proofreading the pages")
+        runner, pages = Runner(cache, fingerprint()), list(book.pages.values())
+        with ThreadPoolExecutor(1) as background:
+            running = background.submit(runner.run_all, pages, logger.info)
+            proofread_pages((page.path for page in pages), cache)
+            check_answers(pages, cache, runner.fingerprint)
+            running.result()
         build = Build(book, CodeIndex(book.root))
         for name, page in book.pages.items():
             executed = runner.run(page)

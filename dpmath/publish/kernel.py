@@ -9,6 +9,7 @@ from IPython.core.formatters import BaseFormatter
 from ..proof.terms import Term
 from ..proof.typeset import latex
 from ..proof.typeset.styles import line_width
+from . import collect_garbage_seldom
 from .sources import BOTH_WIDTHS, NARROW, WIDE
 
 
@@ -28,6 +29,7 @@ class BothWidths(BaseFormatter):
 
 def load_ipython_extension(shell: Any) -> None:
     """Called by ``%load_ext``."""
+    collect_garbage_seldom()
     shell.display_formatter.formatters[BOTH_WIDTHS] = BothWidths()
 
 

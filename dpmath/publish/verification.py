@@ -1,7 +1,6 @@
 """Verify many results at once, for ``dpmath verify`` and for the book."""
 
 import difflib
-import gc
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -12,14 +11,12 @@ import joblib
 from ..proof.results import Result
 from ..proof.verdict import CheckerBug, Verdict
 from ..theory import results
-from . import BookError
+from . import BookError, collect_garbage_seldom
 from .caching import Memo
 from .sources import fingerprint
 
 # Below this, starting processes costs more than it saves.
 _FEW = 24
-# The checker makes many small objects and few cycles, so collecting often costs an eighth of its time.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -110,7 +107,7 @@ def describe_failures(failed: Iterable[Outcome]) -> str:
 
 
 def _alone(name: str) -> Outcome:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_seldom()
     return _outcome(results[name], results[name]._verdict_alone())
 
 
