@@ -11,7 +11,7 @@ no references, which would cost more than the arithmetic.
 import math
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -42,8 +42,15 @@ class Pointer(Address):
         self.item = item
         super().__init__(f"Pointer({item})")
 
+    @property
+    def key(self) -> types.Type:
+        """Numba would go by the name, which two families' tuples of parameters share."""
+        return self.item
+
 
 LANES = _LanesType("Lanes")
+# Lanes as a user's formula gets them. They cannot be compared, since a mask would pass for one truth value.
+OPAQUE = _LanesType("Opaque")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 register_model(Pointer)(lambda manager, kind: models.PrimitiveModel(manager, kind, WORD))
 
@@ -103,18 +110,23 @@ def _mask(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), WORD)
 
 
-def _pairs(result: Any, *first: Any) -> list[Any]:
+def _pairs(result: Any, *first: Any, of: Any = LANES) -> list[Any]:
     """The signatures of a function of lanes and lanes, or of lanes and a float."""
-    return [signature(result, *first, *two) for two in [(LANES, LANES), (LANES, float64), (float64, LANES)]]
+    return [signature(result, *first, *two) for two in [(of, of), (of, float64), (float64, of)]]
 
 
-@_primitive(LANES(float64))
+@_primitive(LANES(float64), LANES(OPAQUE))
 def repeat(builder: Any, value: Any) -> Any:
-    """`repeat(value)`: one number in every lane."""
+    """`repeat(value)`: one number in every lane, or opaque lanes as plain ones."""
     if isinstance(value.type, ir.VectorType):
         return value
     single = builder.insert_element(ir.Constant(ir.VectorType(value.type, WIDTH), None), value, _INDEX(0))
     return builder.shuffle_vector(single, single, _constant(0, ir.VectorType(_INDEX, WIDTH)))
+
+
+@_primitive(OPAQUE(LANES))
+def opaque(builder: Any, values: Any) -> Any:
+    return values
 
 
 @_primitive(int64(Pointer(int32), int64, int64))
@@ -228,17 +240,17 @@ def _log(builder: Any, x: Any) -> Any:
     return _multiply_add(builder, k, _constant(math.log(2)), builder.fmul(z, series))
 
 
-def _operator(function: Callable, emit: Callable, result: Any = LANES) -> None:
-    _primitive(*_pairs(result), of=function)(
+def _operator(function: Callable, emit: Callable, cases: list[Any]) -> None:
+    _primitive(*cases, of=function)(
         lambda builder, a, b: emit(builder, repeat(builder, a), repeat(builder, b))
     )
 
 
-_operator(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSED))
-_operator(operator.iadd, lambda builder, a, b: builder.fadd(a, b, flags=_FUSED))
-_operator(operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FUSED))
-_operator(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FUSED))
-_operator(operator.truediv, lambda builder, a, b: builder.fdiv(a, b))
-_operator(operator.gt, lambda builder, a, b: _mask(builder, builder.fcmp_ordered(">", a, b)), int64)
-_operator(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))  # NaN gives b
+_ARITHMETIC = _pairs(LANES) + _pairs(OPAQUE, of=OPAQUE)
+for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for _function in (getattr(operator, _name), getattr(operator, f"i{_name}")):
+        _operator(_function, partial(getattr(ir.IRBuilder, _instruction), flags=_FUSED), _ARITHMETIC)
+_operator(operator.gt, lambda builder, a, b: _mask(builder, builder.fcmp_ordered(">", a, b)), _pairs(int64))
+# NaN gives b.
+_operator(max, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b), _pairs(LANES))
 _primitive(float64(LANES, int64), of=operator.getitem)(ir.IRBuilder.extract_element)

@@ -132,6 +132,11 @@ class StructType(Address):
         self.struct = struct
         super().__init__(f"{struct.__module__}.{struct.__qualname__}")
 
+    @property
+    def key(self) -> type:
+        """Numba would go by the name, which a class shares with its earlier definitions."""
+        return self.struct
+
 
 @cache
 def _numba_type(hint: Any, owner: Any) -> Any:

@@ -204,20 +204,21 @@ class AdditiveFamily(Family, ABC):
         parameters = np.column_stack([getattr(self, name) for name in names])
         states = np.pad(parameters, [(0, 0), (1 + 2 * len(statistics), 0)])
         pairs = zip(statistics.T, states, strict=True)
-        return [
-            Kernels(columns, state, 0, _log_predictive, _update, formula=formula) for columns, state in pairs
-        ]
+        return [Kernels(*pair, 0, _log_predictive, _update, None, formula, formula) for pair in pairs]
 
 
 def _log_predictive(factor: Any, state: Floats, size: int, block: Lanes, members: int) -> Lanes:
-    sums, changed, found = state[1:], state[1 + factor.dim :], where(0, 0.0, 0.0)
-    for lane in range(WIDTH):
-        sign = -1 if members >> lane & 1 else 1
-        for j in range(factor.dim):
-            changed[j] = sums[j] + sign * block[j][lane]
-        log_marginal = factor.formula(changed[factor.dim :], size + sign, changed) if size + sign else 0.0
-        found = where(1 << lane, sign * (log_marginal - state[0]), found)
-    return found
+    sums, changed, parameters = state[1:], state[1 + factor.dim :], state[1 + 2 * factor.dim :]
+    signs = where(members, -1.0, 1.0)
+    found = factor.block_formula(parameters, size, sums, signs, block)
+    found = where(members if size == 1 else 0, 0.0, found)
+    unknown = ~(found > -math.inf) & (1 << WIDTH) - 1
+    for lane in range(WIDTH if unknown else 0):
+        if unknown >> lane & 1:
+            for j in range(factor.dim):
+                changed[j] = sums[j] + signs[lane] * block[j][lane]
+            found = where(1 << lane, factor.formula(parameters, size + signs[lane], changed), found)
+    return signs * (found - state[0])
 
 
 def _update(factor: Any, state: Floats, size: int, x: Floats, sign: int) -> float:

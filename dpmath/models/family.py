@@ -36,6 +36,7 @@ class Kernels(NamedTuple):
     update: Callable[..., float]
     table: Any = None  # any floats that the kernels read as `factor.table`
     formula: Any = None  # for `factor.formula`, as `dpmath.jit.formulas` takes it
+    block_formula: Any = None  # the same, for `factor.block_formula`
 
 
 class Batch(NamedTuple):

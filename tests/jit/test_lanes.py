@@ -4,8 +4,10 @@ from typing import Self
 
 import numpy as np
 from numpy.testing import assert_allclose
+from scipy.special import gammaln
 
 from dpmath.jit import WIDTH
+from dpmath.jit.special import _log1p, _log_gamma
 from dpmath.jit.structs import Blocks, Struct
 
 
@@ -43,3 +45,18 @@ def test_log_keeps_its_relative_accuracy_even_near_one():
     size = 1000 * WIDTH
     for x in (np.geomspace(1e-300, 1e300, size), np.linspace(0.4, 2.5, size), 1 + np.arange(size) * 1e-15):
         assert_allclose(exp_and_log(x)[1], np.log(x), rtol=1e-15)
+
+
+def _fill_special(table):
+    for row in range(table.rows):
+        table.exps[row], table.logs[row] = _log_gamma(table.exps[row]), _log1p(table.logs[row])
+    return 0
+
+
+def test_special_functions_are_accurate_or_nan():
+    size, outside = 1000 * WIDTH, np.resize([-np.inf, -1.5, -1, np.inf, np.nan], WIDTH)
+    x = np.r_[np.geomspace(1e-290, 1e290, size), np.linspace(0.01, 30, size), outside]
+    (table := Table(fill=_fill_special, rows=len(x) // WIDTH, exps=x.copy(), logs=x.copy())).call("fill")
+    assert_allclose(table.exps[:-WIDTH], gammaln(x[:-WIDTH]), rtol=1e-15, atol=2e-14)
+    assert_allclose(table.logs[:-WIDTH], np.log1p(x[:-WIDTH]), rtol=1e-15)
+    assert np.isnan([table.exps[-WIDTH:], table.logs[-WIDTH:]]).all()

@@ -10,6 +10,9 @@ from scipy import stats
 from scipy.special import gammaln, xlog1py
 
 import dpmath as dp
+from dpmath.samplers.compiled.clusters import Clusters
+from dpmath.samplers.compiled.gibbs import log_seating_weights
+from dpmath.samplers.compiled.model import Model
 from tests.models.own import ByProtocol, GammaExponential, SharedRate
 
 BASE = GammaExponential(shape=1.5, rate=2)
@@ -109,6 +112,61 @@ def test_a_formula_may_call_plain_functions_with_keywords_and_defaults():
 
     post, same = (dp.sample_posterior(WAITS[:20], b, rng=0) for b in (Helped(shape=1.5, rate=2), BASE))
     assert post.log_score == approx(same.log_score)
+
+
+def _is_sampled_as_written(base):
+    """The sweep's weights, from a block at once or from one item at a time, are the formula's."""
+    X, labels = WAITS[:40:2, :1], np.arange(20) % 2
+    clusters = Clusters.of(Model.of(X, base), labels, dp.ChineseRestaurant(1), np.random.default_rng(0))
+    clusters.call("rebuild")
+    others = [X[(labels == 0) & (np.arange(20) != k)] for k in range(20)]
+    expected = [
+        np.log(len(rest)) + base.log_marginal(np.vstack([rest, x])) - base.log_marginal(rest)
+        for x, rest in zip(X, others, strict=True)
+    ]
+    return log_seating_weights(clusters)[:, 1] == approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        lambda self, n, total: -(total**2) / (n + self.rate) - xlog1py(n, total),
+        lambda self, n, total: -(total**3) + gammaln(n - 9.5) - gammaln(-9.5),
+        lambda self, n, total: total * (n > 10) - total**2,
+    ],
+    ids=["by blocks", "outside the quick forms' range", "with a comparison"],
+)
+def test_any_formula_is_compiled_as_it_is_written(formula):
+    family = type("Odd", (GammaExponential,), {"log_marginal_from": formula})
+    assert _is_sampled_as_written(family(shape=1.5, rate=2))
+
+
+def test_two_families_do_not_share_their_parameters_names():
+    class Reversed(dp.AdditiveFamily):
+        rate: float
+        shape: float
+        statistics, updated = GammaExponential.statistics, GammaExponential.updated
+        log_marginal_from = GammaExponential.log_marginal_from
+        draw_theta = draw_x = log_density = None
+
+    assert _is_sampled_as_written(BASE) and _is_sampled_as_written(Reversed(shape=1.5, rate=2))
+
+
+STRETCH = 1
+
+
+def _stretched(total):
+    return STRETCH * total
+
+
+def test_a_constant_that_a_later_cell_changes_is_compiled_anew(monkeypatch):
+    class Stretched(GammaExponential):
+        def log_marginal_from(self, n, total):
+            return -n * _stretched(total)
+
+    assert _is_sampled_as_written(base := Stretched(shape=1, rate=1))
+    monkeypatch.setitem(globals(), "STRETCH", 2)
+    assert _is_sampled_as_written(base)
 
 
 def test_a_formula_that_cannot_be_compiled_is_named():

@@ -27,9 +27,12 @@ class Factor(Struct):
     update: Callable[[Self, Floats, int, Floats, int], float]
     table: Floats
     formula: Callable[[Floats, float, Floats], float]
+    block_formula: Callable[[Floats, float, Floats, Lanes, Blocks], Lanes]
 
     def _compiled(self, name: str, function: Any) -> Any:
-        return compiled_formula(*function) if name == "formula" else super()._compiled(name, function)
+        if name in ("formula", "block_formula"):
+            return compiled_formula(*function)[name == "block_formula"]
+        return super()._compiled(name, function)
 
 
 class Model(Struct):
