@@ -51,8 +51,7 @@ def _snapshot(function: Callable, callers: tuple[Callable, ...] = ()) -> Callabl
     return _SNAPSHOTS.setdefault(key, copy)
 
 
-@intrinsic
-def _changed(context: Any, sums: Any, signs: Any, rows: Any) -> Any:
+def _sums_with(context: Any, sums: Any, signs: Any, rows: Any) -> Any:
     """The tuple of each `sums[j] + signs * rows[j]`."""
 
     def emit(context: Any, builder: Any, call: Any, values: Any) -> Any:
@@ -61,6 +60,9 @@ def _changed(context: Any, sums: Any, signs: Any, rows: Any) -> Any:
         return context.make_tuple(builder, rows, parts)
 
     return rows(sums, signs, rows), emit
+
+
+_changed: Any = intrinsic(_sums_with)
 
 
 def _unknown(parameters: Any, n: float, sums: Any, signs: Lanes, rows: Any) -> Lanes:

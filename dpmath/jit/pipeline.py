@@ -15,7 +15,7 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder, Flags, compile
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "no_rewrites": True}
+OPTIONS: Any = {"error_model": "numpy", "forceinline": True, "no_rewrites": True}
 HELPER_OPTIONS: dict[str, Any] = OPTIONS | {"no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 _UNNEEDED_PASSES = {
