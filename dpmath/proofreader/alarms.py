@@ -24,7 +24,6 @@ from dpmath.reader.interpreting import Interpretation, fit_as_they_stand
 from dpmath.reader.premises.laws import variable_of_density
 from dpmath.reader.premises.pieces import distance, outline, pieces, without_copies
 from dpmath.reader.questions import Question
-from dpmath.reader.senses import may_be_rounded
 from dpmath.reader.weighing import Decide, Weighed, verdict_under, weigh
 
 MOST_CHANGES, MOST_WORK, MOST_CONFIRMED, MOST_READ, MOST_RESHAPED = 900, 150_000, 4, 2, 60
@@ -174,21 +173,17 @@ class Suspect:
         return None
 
     def _may_refute(self, one: Interpretation) -> bool:
-        if one.agrees is not False or one.meaning.indefinite or one.liberties > 1:
-            return False
-        if one.rewriting.is_guessed and one.in_:  # a kernel that is not quite one density's is another's
-            return False
-        has_numbers = any(move.value and not move.value.letters for move in one.rewriting.moves)
-        is_roundabout = not self.is_written and (one.rewriting.solved > 1 or has_numbers)
-        return not (
-            is_roundabout or may_be_rounded(one.sense) or excuses.is_far_fetched(one, self.left.formula)
+        return one.agrees is False and not (
+            any(excuse(one) for excuse in excuses.OF_READINGS)
+            or excuses.is_roundabout(one, self.is_written)
+            or excuses.is_far_fetched(one, self.left.formula)
         )
 
     def _may_be_mended(self, one: Interpretation) -> bool:
-        left, right = map(outline, one.rewriting.sides)
+        left, right = map(outline, one.sense[:2])
         may_cancel = len(one.lonely) <= 3 and (one.lonely <= left or one.lonely <= right)
         is_fair = bool(left) == bool(right) and not any(excuse(one) for excuse in excuses.OF_REPAIRS)
-        return is_fair and not one.is_flattened and (may_cancel or self._is_near(one))
+        return is_fair and (may_cancel or self._is_near(one))
 
     def _is_near(self, one: Interpretation) -> bool:
         """Whether a symbol too few or too many is a slip, and no sign of a substitution made in silence."""
@@ -234,13 +229,15 @@ class Suspect:
             return False
         if one.in_ and not self.is_written and (change.deletes or one.lonely):  # it may have another prior
             return False
+        if one.in_ and change.deletes and one.lonely and one.lonely.isdisjoint(outline(change.places[0])):
+            return False  # it only makes a constant of what does not match
         if self.is_written and sides[0] == sides[1]:  # nobody writes a = a
             return False
         return (
             (_is_another(sides, one) if is_near else pieces(new) == pieces(old))
             and _keeps_its_kind(change, self.page.setting.kinds)
             and (len(change.places) == 1 or written_out.isdisjoint((*change.parts, *change.places)))
-            and not (one.meaning.finite and _moves_an_index(change))
+            and not (_moves_an_index(change) and any(map(moment_of, Node("", *one.sides).parts)))
             and averaged_symbols(new) <= averaged_symbols(*one.sides)  # or E[μ] would mend E[X] = μ
             and _oddities(new) <= _oddities(old)
         )
@@ -314,7 +311,10 @@ def _moves_an_index(change: Change) -> bool:
     if change.template != "#0":
         return False
     old, new = change.places[0], change.parts[0]
-    return old.op == new.op == "sub" and old.args[0] == new.args[0] and len(old.args) == len(new.args)
+    is_a_namesake = (
+        old.op == new.op == "sub" and old.args[0] == new.args[0] and len(old.args) == len(new.args)
+    )
+    return is_a_namesake or old.text in tuple("ijkl")
 
 
 def _oddities(side: Node) -> int:

@@ -9,6 +9,7 @@ from math import log10
 from dpmath.proof.readers.tex.nodes import Node
 from dpmath.proof.verdict import Verdict
 from dpmath.proofreader.edits import Edit
+from dpmath.reader.senses import in_scientific_form
 
 LEAST_SLACK, CANCELLATION = 0.03, 10
 _EXACT = ("number", "add", "neg", "mul", "frac", "bracket", "pow", "sqrt", "factorial", "binom")
@@ -16,18 +17,24 @@ _EXACT = ("number", "add", "neg", "mul", "frac", "bracket", "pow", "sqrt", "fact
 
 def is_worked_out(left: Node, right: Node) -> bool:
     """Whether plain arithmetic is said to give a decimal. A logarithm, of unknown base, is not plain."""
-    return right.op == "number" and "." in right.text and all(part.op in _EXACT for part in left.parts)
+    digits = in_scientific_form(right)[0]
+    return digits.op == "number" and "." in digits.text and all(part.op in _EXACT for part in left.parts)
 
 
 def right_number(verdict: Verdict, left: Node, right: Node) -> Edit | None:
     """The value to as many places, unless rounding or another unit may account for the difference."""
-    value, written = verdict.counterexample and verdict.counterexample.lhs, float(right.text)
-    if not (isinstance(value, int | Fraction | Decimal) and right.span and written and 0 < value < 1e15):
+    found, digits = verdict.counterexample, in_scientific_form(right)[0]
+    values = (
+        [each for each in (found.lhs, found.rhs) if isinstance(each, int | Fraction | Decimal)]
+        if found
+        else []
+    )
+    if len(values) < 2 or not digits.span or not all(1e-100 < each < 1e15 for each in values):
         return None
-    decades = log10(float(value) / written)
+    decades = log10(ratio := float(values[0]) / float(values[1]))
     if abs(decades - 2 * round(decades / 2)) < log10(1 + _slack(left)):
         return None
-    return Edit(*right.span, f"{float(value):.{len(right.text.partition('.')[2])}f}")
+    return Edit(*digits.span, f"{ratio * float(digits.text):.{len(digits.text.partition('.')[2])}f}")
 
 
 def _slack(left: Node) -> float:

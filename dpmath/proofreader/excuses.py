@@ -1,10 +1,52 @@
 """Signs that a step which fails may be right all the same, by something that the page leaves unsaid."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from dpmath.proof.readers.tex.nodes import Node, is_over, number, unbracketed
-from dpmath.proof.readers.tex.usage import moment_of
+from dpmath.proof.readers.tex.usage import moment_of, stem
 from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.laws import density_in
-from dpmath.reader.premises.pieces import outline, pieces
+from dpmath.reader.premises.pieces import inner_parts, outline, pieces
+from dpmath.reader.senses import may_be_rounded
+
+_ORTHOGONAL = tuple("UVQ")
+
+
+def is_unsure(one: Interpretation) -> bool:
+    """Whether too much was guessed. A kernel that is not quite one density's is another's."""
+    is_another_kernel = one.rewriting.is_guessed and bool(one.in_)
+    return one.meaning.indefinite or one.liberties > 1 or is_another_kernel or may_be_rounded(one.sense)
+
+
+def is_roundabout(one: Interpretation, is_written: bool) -> bool:
+    """Whether its premises may be another part's of the page, as the numbers of an example are.
+
+    To put in numbers is all that such a step does: it solves no equation, and brings in no new symbol.
+    """
+    solved, has_numbers = (
+        one.rewriting.solved,
+        any(m.value and not pieces(m.value) for m in one.rewriting.moves),
+    )
+    has_news = bool(one.lonely & outline(one.rewriting.sides[1]))
+    return solved > 1 or (has_numbers and bool(solved or has_news or not is_written))
+
+
+def may_know_a_chance(one: Interpretation) -> bool:
+    """Whether, among nothing but probabilities, some that are on one side only may be the other's numbers."""
+    left, right = one.sides
+    is_all_chances = all(map(density_in, pieces(left) | pieces(right))) and pieces(left) and pieces(right)
+    return bool(is_all_chances and pieces(left) != pieces(right) and _numbers(left) != _numbers(right))
+
+
+def _numbers(node: Node) -> set[Node]:
+    own = {node} - {number(1)} if node.op == "number" else set()
+    return own.union(*map(_numbers, inner_parts(node)))
+
+
+def is_misshapen(one: Interpretation) -> bool:
+    """Whether its shapes fit only by force, and there is a second sign that it is misread."""
+    return one.is_flattened or bool(one.exceptions and one.lonely)
 
 
 def works_one_out(one: Interpretation) -> bool:
@@ -16,7 +58,9 @@ def works_one_out(one: Interpretation) -> bool:
 
 
 def may_be_orthogonal(one: Interpretation) -> bool:
-    """Whether a matrix is inverted on one side only, and transposed on the other."""
+    """Whether a matrix is inverted on one side only and transposed on the other, or one side lacks a UᵀU."""
+    if len({frozenset(_grams(side)) for side in one.sides}) > 1:
+        return True
     minus_one = Node("neg", number(1))
     inverted = [
         {part.args[0] for part in side.parts if part.op == "pow" and part.args[1] == minus_one}
@@ -24,6 +68,14 @@ def may_be_orthogonal(one: Interpretation) -> bool:
     ]
     transposed = [{part.args[0] for part in side.parts if part.op == "transpose"} for side in one.sides]
     return any((inverted[at] - inverted[1 - at]) & (transposed[1 - at] - transposed[at]) for at in (0, 1))
+
+
+def _grams(side: Node) -> Iterator[Node]:
+    """Each UᵀU or UUᵀ, where U has the usual letter of an orthogonal matrix."""
+    for pair in (pair for part in side.parts if part.op == "mul" for pair in pairwise(part.args)):
+        for plain, turned in (pair, pair[::-1]):
+            if turned == Node("transpose", plain) and stem(plain.text) in _ORTHOGONAL:
+                yield Node("mul", *pair)
 
 
 def drops_factors(one: Interpretation) -> bool:
@@ -87,5 +139,6 @@ def is_piecewise(one: Interpretation) -> bool:
     return any(part.op == "cases" for side in (one.lhs, one.rhs) for part in side.walk())
 
 
+OF_READINGS = (is_unsure, may_know_a_chance)
 OF_PLAIN_STEPS = (has_values, loses_a_symbol, may_be_tied, drops_factors, is_piecewise, may_be_idempotent)
-OF_REPAIRS = (works_one_out, drops_factors, may_be_orthogonal, may_be_idempotent)
+OF_REPAIRS = (is_misshapen, works_one_out, drops_factors, may_be_orthogonal, may_be_idempotent)

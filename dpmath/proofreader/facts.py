@@ -102,8 +102,8 @@ class Facts:
         conditions = [condition for each in self._nearest_first(statement) for condition in _conditions(each)]
         conditions[:0] = filter(None, [self.rearranged_in(statement)])
         rules_for = partial(self._rules_for, place=place, proportional=proportional)
-        laws = self.laws_near(statement)
-        return Premises(self.page.setting.conventions, rules_for, laws, conditions, self._has_independence)
+        around = self.laws_near(statement), conditions, self._has_independence, statement.density
+        return Premises(self.page.setting.conventions, rules_for, *around)
 
     def laws_near(self, statement: Statement) -> list[Law]:
         """But for one whose variable has since been given some other density."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, filterfalse, product
+from itertools import chain, combinations, filterfalse, islice, product
 
 from dpmath.proof.readers.tex.nodes import (
     BINDERS,
@@ -20,6 +20,7 @@ from dpmath.proof.readers.tex.templates import HOLES
 from dpmath.proof.readers.tex.usage import is_capital, stem
 from dpmath.proofreader.edits import Change
 
+_INDICES = tuple("ijkl")
 _NO_TERMS = ("add", "neg", "row", "list", "event", "nothing", "verbatim", "except", "infinity")
 
 
@@ -54,9 +55,11 @@ class Slips:
             self._lost(),
             filter(self._is_for_a_namesake, swaps),
             simple,
+            self._other_indices(),
             self._negated(),
             self._times("2"),
             self._times(r"\frac{1}{2}"),
+            self._scaled(),
         ]
         groups += [
             self._lost_sums(),
@@ -71,9 +74,8 @@ class Slips:
     def of_arithmetic(self) -> Iterator[Change]:
         """Those of signs, numbers and powers alone."""
         simple = (change for part in self.parts for change in _of_a_part(part))
-        return filter(
-            _is_in_the_source, chain(simple, self._negated(), self._times("2"), self._times(r"\frac{1}{2}"))
-        )
+        factors = chain(self._times("2"), self._times(r"\frac{1}{2}"), islice(self._scaled(), 2))
+        return filter(_is_in_the_source, chain(simple, self._negated(), factors))
 
     def of_a_density(self) -> Iterator[Change]:
         """No factor or term is put in or taken out, since that may well give another density."""
@@ -95,7 +97,12 @@ class Slips:
             )
             template = rf"{factor} \cdot #0" if starts_with_a_number else f"{factor} #0"
             yield Change([term], factor if term.text == "1" else template, [term, *symbol])
-        if self.side.op == "add":
+
+    def _scaled(self) -> Iterator[Change]:
+        """A factor that all the terms of the side lack."""
+        numbers = [(each, ()) for each in ("2", r"\frac{1}{2}", "4", r"\frac{1}{4}")]
+        symbols = [*(("#1", (e,)) for e in self.others), *((r"\frac{1}{#1}", (e,)) for e in self._divisors())]
+        for factor, symbol in (*numbers, *symbols) if self.side.op == "add" else ():
             yield Change([self.side], rf"{factor} \left( #0 \right)", [self.side, *symbol])
 
     def _negated(self) -> list[Change]:
@@ -161,6 +168,22 @@ class Slips:
         ):
             places = list({part.span: part for part in self.side.parts if part == stray}.values())
             yield from (Change(places, "#0", [symbol]) for symbol in self.symbols if symbol in self.there)
+
+    def _other_indices(self) -> Iterator[Change]:
+        """One index for another: in a subscript, in all of them, or under a ∑ whose terms lack its own."""
+        members = [each for each in self.parts if each.op == "sub" and is_symbol(each)]
+        used = [index for each in members for index in each.args[1:] if stem(index.text) in _INDICES]
+        folds = [
+            each for each in (*self.here, *self.there) if each.op == "over" and each.args[0].op == "name"
+        ]
+        known = dict.fromkeys(each for each in (*(fold.args[0] for fold in folds), *used) if each.span)
+        idle = [
+            each.args[0] for each in self.parts if each in folds and each.args[0] not in each.args[3].parts
+        ]
+        groups = [[each] for each in (*idle, *used)]
+        groups += [[each for each in used if each == index] for index in known if used.count(index) > 1]
+        for places, index in product(groups, known):
+            yield from [Change(places, "#0", [index])] * (index != places[0])
 
     def _is_for_a_namesake(self, swap: Change) -> bool:
         """As μ̂ is for μ, where each stands on one side only."""

@@ -29,6 +29,8 @@ from dpmath.reader.typed import chains_of, conditions_in
 RECENT = 4  # statements, one of which a formula that starts with a sign goes on from
 _SYMMETRIC = re.compile("symm|simétr|definit|covarian|対称|正定|共分散|对称|协方差|대칭", re.IGNORECASE)
 _AFTER_A_WORD = re.compile(r"[^\W\d_][`*]* *\$ *\Z")
+_BAYESIAN = re.compile("posterior|prior|likelihood|事後分布|事前分布|尤度", re.IGNORECASE)
+_PARAMETERS = {r"\lambda", r"\mu", r"\sigma", r"\tau", r"\phi", "p"}
 NEARBY = 60  # characters from a size to the symbol that it is said of
 
 
@@ -64,6 +66,19 @@ class Statement:
         return self.sides[0].likeliest
 
     @property
+    def density(self) -> Node | None:
+        """The subject, with p(θ | y) for the word "posterior" if it is plain what the parameter is."""
+        if not (self.subject and _BAYESIAN.fullmatch(stem(head_of(self.subject)))):
+            return self.subject
+        letters = frozenset().union(*map(_letters, self.sides))
+        found = letters & {r"\theta"} or letters & _PARAMETERS
+        if len(found) != 1:
+            return self.subject
+        return Node(
+            "call", name("p"), Node("list", *map(name, found), name("x" if "x" in letters else "y"), text="|")
+        )
+
+    @property
     def is_a_chain(self) -> bool:
         return bool(self.signs) and all(sign.text in STEPS for sign in self.signs)
 
@@ -76,12 +91,12 @@ class Statement:
         """Where a law in it is taken as a density: at the θ of p(θ | y) ∝ …, or at the X of X ∼ …"""
         if self.subject and self.signs and self.signs[0].text == r"\sim":
             return self.subject if is_symbol(self.subject) else name(r"\xi")
-        return self.subject and variable_of_density(self.subject)
+        return self.density and variable_of_density(self.density)
 
     def read_its_laws(self) -> None:
         """In p(θ | y) ∝ … ∼ Beta(a, b) the ∼ means ∝, and so would an =. Between two laws it means =."""
         is_law = [bool(side.likeliest and is_a_law(side.likeliest)) for side in self.sides]
-        is_a_density = bool(self.subject and variable_of_density(self.subject))
+        is_a_density = bool(self.density and variable_of_density(self.density))
         for place, sign in enumerate(self.signs):
             texts = {each.text for each in self.signs[: place + 1]}
             if place and is_law[place + 1] and sign.text in ("=", r"\sim"):
@@ -95,7 +110,7 @@ class Statement:
     @property
     def variables(self) -> tuple[Node, ...]:
         """Those before the bar in a chain that starts with p(α, x | k), or with its logarithm."""
-        head = self.subject.args[0] if self.subject and self.subject.op == "apply" else self.subject
+        head = self.subject.args[0] if self.subject and self.subject.op == "apply" else self.density
         if head is None or head.op != "call":
             return ()
         found = variables_of_law(head) or list(symbols_in(head) if head.args[1].op == "list" else ())

@@ -10,9 +10,9 @@ from dpmath.proof.evaluator.opinions import Accuracy, Effort
 from dpmath.proof.readers.tex.chains import STEPS
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.meaning import has_formulas_for_arguments
-from dpmath.proof.readers.tex.nodes import Node, is_symbol, number
+from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number
 from dpmath.proof.readers.tex.tokens import Token, Unreadable
-from dpmath.proof.readers.tex.usage import moment_of
+from dpmath.proof.readers.tex.usage import Usage, moment_of
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 from dpmath.proofreader.alarms import FEWEST_PARTS, Alarm, Suspect, only_repeats
@@ -141,8 +141,7 @@ class Judge:
             (each.sides[-1], r"\propto" in {t.text for t in (sign, *each.signs)})
             for each in reversed(earlier[-2:])
         ]
-        is_a_constant = left.formula.text in ("c", "C", "K", "Z")  # these are defined anew for each case
-        if is_a_constant and len(statement.signs) == 1:
+        if _is_a_normaliser(left.formula) and len(statement.signs) == 1:
             return Judgement(sign, "assumed")
         is_new_name = (
             not earlier and _is_a_name(left.formula) and not self.facts.were_stated(left.formula, statement)
@@ -189,11 +188,14 @@ class Judge:
         )
 
     def _defines(self, statement: Statement, is_new_name: bool, earlier: Sequence[Statement]) -> bool:
-        """Whether it is the first formula for a function, or for what had only a name, as in E[X] = μ."""
+        """Whether it is the first formula for a function, for what had only a name, or a letter's new meaning."""
         subject, before = statement.sides[0].formula, earlier[-1].sides[-1].likeliest if earlier else None
         if is_new_name and not is_symbol(subject) and has_formulas_for_arguments(subject):
             return not any(law.density_for(subject) for law in self.facts.laws_near(statement))
-        return bool(before and is_symbol(before))
+        is_only_stated = earlier and all(
+            len(e.signs) == 1 and not e.is_derived for e in (statement, earlier[-1])
+        )
+        return bool(before and (is_symbol(before) or (is_only_stated and len(subject.text) == 1)))
 
     def _opening_alarm(
         self, statement: Statement, found: Weighed, start: Side, defines: bool
@@ -331,6 +333,12 @@ def _is_a_name(side: Node) -> bool:
     return is_symbol(side) or (is_unknown_call(side) and not is_a_law(side))
 
 
+def _is_a_normaliser(side: Node) -> bool:
+    """As C, Z_{post} or C(ν, Λ) is. These are defined anew for each case."""
+    head = side.args[0] if side.op == "call" and len(arguments_of(side)) > 1 else side
+    return head_of(head) in ("c", "C", "K", "Z") and (not head.args or Usage.is_worded(head))
+
+
 def _opens_with_a_constraint(before: Sequence[Node], side: Node) -> bool:
     """As v = |v| does, or A = Aᵀ: what follows is true only of such a v or A."""
     return len(before) == 1 and is_symbol(before[0]) and pieces(side) == set(before)
@@ -349,6 +357,10 @@ def _may_be_another_root(equation: Sequence[Node], left: Node, right: Node) -> b
 def _is_a_computation(one: Interpretation) -> bool:
     """Whether its left side has a value without the page's equations, as a derivative or Var(X) has."""
     left, right = one.sides
+    if left.op == "at" and left.args[2].op == "derivative" and is_symbol(left.args[1]):  # f′(x)
+        left = Node("derivative", left.args[1], left.args[2].args[1])
+        if left.args[0].text.startswith(r"\hat"):
+            return False
     if left.op == "derivative":
         # In dL(λ̂)/dλ the derivative is taken first, and the estimate put in after.
         is_at_an_estimate = rf"\hat{{{left.args[0].text}}}" in left.letters

@@ -12,7 +12,7 @@ from dpmath.proof.kernel.budget import OutOfWork, budget
 from dpmath.proof.kernel.claims import Claim, free_symbols
 from dpmath.proof.kernel.failure import Unproved
 from dpmath.proof.kernel.reasoner import assuming
-from dpmath.proof.readers.tex.domains import positivity, to_have_a_value
+from dpmath.proof.readers.tex.domains import among_the_members, positivity, to_have_a_value
 from dpmath.proof.readers.tex.kinds import Kinds
 from dpmath.proof.readers.tex.meaning import Meaning
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol
@@ -166,6 +166,7 @@ class Interpretation:
         # A binomial coefficient that is dropped as a constant is not 0.
         possible = [each for each in map(_is_possible, parts) if each is not None] if self.in_ else []
         conditions = [condition for symbol in symbols for condition in positivity(symbol)]
+        possible += among_the_members(self.lhs, self.rhs)
         return [*conditions, *(each for each in possible if each.free <= self.lhs.free | self.rhs.free)]
 
     @cached_property
@@ -182,9 +183,11 @@ class Interpretation:
 
     @property
     def is_flattened(self) -> bool:
-        """Whether the shapes fit only with every vector read as a number, which is a sign of a misreading."""
+        """Whether the shapes fit only with what is plainly a vector read as a number: a sign of misreading."""
         parts = (part for side in (self.lhs, self.rhs) for part in side.walk())
-        return bool(self.exceptions) and not any(part.sort.shape for part in parts)
+        written = Node("", *self.rewriting.sides).parts
+        is_plain = any(each.op in ("transpose", "norm") or r"\bm" in each.text for each in written)
+        return bool(self.exceptions) and is_plain and not any(part.sort.shape for part in parts)
 
     @property
     def is_transparent(self) -> bool:

@@ -40,6 +40,7 @@ class Setting:
 
     def adopt(self, notation: Notation) -> None:
         self.notation, self.usage.is_typeset = notation, True
+        self.usage.moments = set()
         self.usage.declared_uses, self.usage.is_declared = notation.may_be_called, notation.symbols_named
         for node, symbols in notation.symbols.items():
             for sort in (each.sort for each in symbols):

@@ -38,6 +38,8 @@ def as_meant(asked: Sense, reading: Reading, is_a_logarithm: bool = False) -> Se
         return _at_an_optimum(left, right, reading)
     if not asked.proportional and _is_a_number(left) and _is_a_number(right) and _decimals_in(left, right):
         return _up_to_rounding(asked, reading)
+    if slopes := _as_antiderivatives(left, right, reading):
+        return asked._replace(left=slopes[0], right=slopes[1])
     is_a_logarithm |= any(part.text in ("log", "ln") for side in (left, right) for part in side.parts)
     terms = (term for side in (left, right) for term in _terms(side))
     constants = [term for term in terms if _is_constant(term, asked, reading, is_a_logarithm)]
@@ -55,11 +57,45 @@ def as_meant(asked: Sense, reading: Reading, is_a_logarithm: bool = False) -> Se
     return asked
 
 
+def _as_antiderivatives(left: Node, right: Node, reading: Reading) -> list[Node]:
+    """The derivatives of both sides, if an integral has no limits and its variable stands outside it too."""
+    whole = Node("", left, right)
+    bare = {part.args[0] for part in whole.parts if _is_indefinite(part)}
+    if (
+        len(bare) != 1
+        or not bare <= pieces(whole)
+        or any(part.op in ("call", "angle") for part in whole.parts)
+    ):
+        return []
+    (variable,) = bare
+
+    def slope(node: Node) -> Node:
+        moving = [each for each in node.args if variable in each.parts]
+        if _is_indefinite(node):
+            return Node("bracket", node.args[-1])
+        if node.op != "add" and not any(map(_is_indefinite, node.parts)):
+            return Node("derivative", variable, bracketed(node)) if variable in node.parts else number(0)
+        if node.op in ("add", "neg", "bracket"):
+            return node.mapped(slope)
+        return node.mapped(lambda arg: slope(arg) if node.op == "mul" and [arg] == moving else arg)
+
+    slopes = [slope(left), slope(right)]
+    is_clear = variable.op == "name" and not any(map(_is_indefinite, Node("", *slopes).parts))
+    remark = "an integral with no limits is an antiderivative, so the sides are differentiated"
+    return slopes if is_clear and not reading.choose("antiderivative", remark, "") else []
+
+
+def _is_indefinite(node: Node) -> bool:
+    return node.op == "integral" and node.args[1] == node.args[2] == NOTHING
+
+
 def _terms(side: Node) -> list[Node]:
     return [each.args[0] if each.op == "neg" else each for each in side.args] if side.op == "add" else []
 
 
 def _is_constant(term: Node, asked: Sense, reading: Reading, is_a_logarithm: bool) -> bool:
+    if term.op == "dots":  # in a log density, the terms that are left out lack its variables
+        return is_a_logarithm and bool(asked.variables)
     if not is_symbol(term) or stem(head_of(term)) in _CONSTANTS:
         return is_symbol(term)
     is_alone = all(side.parts.count(term) == _terms(unbracketed(side)).count(term) for side in asked[:2])
@@ -75,7 +111,12 @@ def _constant_factors(left: Node, right: Node, variables: tuple[Node, ...]) -> l
 
     def is_constant(each: Node) -> bool:
         is_new = bool(variables) and each not in variables and whole.parts.count(each) == 1
-        return stem(head_of(each)) in _CONSTANTS or (is_new and stem(head_of(each)) in ("C", "c", "Z"))
+        is_left_out = each.op == "dots" and bool(variables)
+        return (
+            is_left_out
+            or stem(head_of(each)) in _CONSTANTS
+            or (is_new and stem(head_of(each)) in ("C", "c", "Z"))
+        )
 
     return list(filter(is_constant, (*_factors(left), *_factors(right))))
 
@@ -85,7 +126,9 @@ def _factors(side: Node) -> Iterator[Node]:
     if side.op in ("mul", "frac", "bracket"):
         yield from (each for arg in side.args for each in _factors(arg))
     elif side.op == "apply" and side.text == "exp":
-        yield from filter(is_symbol, _terms(unbracketed(side.args[0])))
+        yield from (
+            each for each in _terms(unbracketed(side.args[0])) if is_symbol(each) or each.op == "dots"
+        )
     elif is_symbol(side):
         yield side
 
@@ -125,21 +168,33 @@ def may_be_rounded(sense: Sense) -> bool:
     return not is_numerical and any(len(each) > 3 for each in _decimals_in(sense.left, sense.right))
 
 
+def in_scientific_form(side: Node) -> tuple[Node, Node]:
+    """The 3.2 and the 10⁻⁵ of 3.2 × 10⁻⁵, and for anything else itself and 1."""
+    side = unbracketed(side)
+    is_scaled = side.op == "mul" and [each.op for each in side.args] == ["number", "pow"]
+    return (
+        (side.args[0], side.args[1])
+        if is_scaled and side.args[1].args[0] == number(10)
+        else (side, number(1))
+    )
+
+
 def _up_to_rounding(asked: Sense, reading: Reading) -> Sense:
     """The sides may differ by a unit in the last place of a decimal that is not exact."""
     if not reading.choose("rounding", "", "its decimals are rounded"):
         return asked
     left, right = map(bracketed, asked[:2])
     plain = next((part for part in right.parts if part.op not in ("bracket", "neg", "percent")), right)
-    if plain.op == "number":
-        places = len(plain.text.partition(".")[2]) + 2 * any(part.op == "percent" for part in right.parts)
-        slack = Node("frac", number(1), number(10**places))
+    digits, scale = in_scientific_form(plain)
+    if digits.op == "number":
+        places = len(digits.text.partition(".")[2]) + 2 * any(part.op == "percent" for part in right.parts)
+        slack = Node("frac", scale, number(10**places))
     else:
-        digits = [len(each.replace(".", "").lstrip("0")) for each in _decimals_in(left, right)]
+        counts = [len(each.replace(".", "").lstrip("0")) for each in _decimals_in(left, right)]
         slack = Node(
             "frac",
             Node("abs", left),
-            number(10 ** (min((each for each in digits if each > 2), default=3) - 1)),
+            number(10 ** (min((each for each in counts if each > 2), default=3) - 1)),
         )
     is_near = Node("event", Node("abs", Node("add", left, Node("neg", right))), slack, text="<")
     return asked._replace(left=Node("indicator", is_near), right=number(1))

@@ -2,7 +2,7 @@
 
 from dpmath.proof.readers.tex.meaning import Known, Vocabulary, signature
 from dpmath.proof.readers.tex.nodes import Node
-from dpmath.proof.terms import PI, Term, shape
+from dpmath.proof.terms import ONE, PI, Term, shape
 from dpmath.proof.terms.constructors import Gamma, cases, det, digamma, exp, tr
 from dpmath.proof.terms.definitions import Definition
 from dpmath.proof.terms.functions import AF, Beta, multigamma
@@ -83,7 +83,18 @@ _MEANINGS: dict[tuple[str, str], list[Known]] = {
         _plain(wishart),
         Known(lambda x, scale, nu: wishart(x, nu, scale), remark="W takes its scale before its degrees"),
     ],
-    ("IW", ";,"): [_plain(inverse_wishart)],
+    ("IW InvWishart InverseWishart", ";,"): [_plain(inverse_wishart)],
+    ("ChiSquared", ";"): [Known(lambda x, nu: gamma_density(x, nu / 2, ONE / 2))],
+    ("InvChiSquared", ";"): [Known(lambda x, nu: inverse_gamma(x, nu / 2, ONE / 2))],
+    ("InvChiSquared", ";,"): [
+        Known(lambda x, nu, s: inverse_gamma(x, nu / 2, nu * s / 2)),
+        Known(lambda x, nu, s: inverse_gamma(x, nu / 2, s / 2), remark="Inv-χ² takes a sum of squares"),
+    ],
+    ("Laplace", ";,"): [
+        Known(lambda x, m, b: exp(-abs(x - m) / b) / (2 * b)),
+        Known(lambda x, m, r: r * exp(-r * abs(x - m)) / 2, remark="the Laplace distribution takes a rate"),
+    ],
+    ("Cauchy", ";,"): [Known(lambda x, m, s: s / (PI * (s**2 + (x - m) ** 2)))],
 }
 # As in R, where the point is the first of the arguments.
 _MEANINGS |= {
@@ -104,8 +115,8 @@ VOCABULARY: Vocabulary = {
     (name, marks): meanings for (names, marks), meanings in _MEANINGS.items() for name in _spellings(names)
 }
 _SUPPORTS = {
-    "N Normal": r"\int_{-\infty}^\infty",
-    "Gam Gamma Ga G Exp Exponential": r"\int_0^\infty",
+    "N Normal Laplace Cauchy": r"\int_{-\infty}^\infty",
+    "Gam Gamma Ga G Exp Exponential ChiSquared InvChiSquared": r"\int_0^\infty",
     "IG InvGamma InverseGamma IGa W Wishart": r"\int_0^\infty",
     "U Unif Uniform": r"\int_a^b",
     "Bet Beta Be": r"\int_0^1",

@@ -16,7 +16,7 @@ from dpmath.proof.readers.tex.nodes import (
     number,
     substituted,
 )
-from dpmath.proof.readers.tex.templates import read
+from dpmath.proof.readers.tex.templates import HOLES, read
 from dpmath.proof.readers.tex.usage import stem
 from dpmath.reader.premises.rules import Rule, key_of
 
@@ -42,12 +42,19 @@ M_X(t) = \mathrm{E}(\exp(t^T X))
 I_x(a, b) = \frac1{\mathrm{B}(a, b)} \int_0^x \omega^{a-1} (1 - \omega)^{b-1} d\omega
 s_x = \sqrt{\frac1{\ell - 1} \sum_{i=1}^\ell (x_i - \bar x)^2}
 s_{xy} = \frac1{\ell - 1} \sum_{i=1}^\ell (x_i - \bar x) \cdot (y_i - \bar y)
+S_{xy} = \sum_{i=1}^\ell (x_i - \bar x) \cdot (y_i - \bar y)
+\mathrm{Corr}(X, Y) = \frac{\mathrm{Cov}(X, Y)}{\sqrt{\mathrm{Var}(X) \mathrm{Var}(Y)}}
+\mathrm{SD}(X) = \sqrt{\mathrm{Var}(X)}
+\mathrm{sd}(X) = \sqrt{\mathrm{Var}(X)}
+\delta_{ij} = [i = j]
 r_{xy} = \frac{s_{xy}}{s_x s_y}
 \mathrm{Dir}(x; a) = \Gamma(\sum_{i=1}^\ell a_i) \prod_{i=1}^\ell \frac{x_i^{a_i - 1}}{\Gamma(a_i)}
 \mathrm{Mult}(x; n, p) = n! \prod_{i=1}^\ell \frac{p_i^{x_i}}{x_i!}
 """
 _LENGTH = name(r"\ell")
+_DEVIATIONS = [rf"\sqrt{{\frac1{{{count}}} \sum_{{i=1}}^{{#2}} (#0 - #1)^2}}" for count in ("#2 - 1", "#2")]
 MOST_RANGES = 3
+Range = tuple[Node, ...]  # an index and its two ends
 
 
 @cache
@@ -66,66 +73,79 @@ class Conventions:
 
     def __init__(self, trees: Iterable[Node], kinds: Kinds) -> None:
         self.kinds = kinds
-        self._folds: dict[Node, Node] = {}  # for each member, such as y_i, a sum or product in its last index
-        self._ranges: dict[tuple[Node, ...], dict[tuple[Node, ...], None]] = {}  # all of them, by family
-        for fold in (part for tree in trees for part in tree.parts if part.op in ("over", "stack")):
+        parts = dict.fromkeys(part for tree in trees for part in tree.parts)
+        self._averaged = [each for each in parts if each.op == "name" and each.text.startswith(r"\bar{")]
+        self._squared = {each.args[0] for each in parts if each.op == "pow" and each.args[1] == number(2)}
+        # Each member, such as y_i, with the index and the ends of each sum or product in its last index.
+        self._ranges: dict[tuple[Node, Range], None] = {}
+        for fold in (part for part in parts if part.op in ("over", "stack")):
             is_plain = fold.args[1] == number(1) or fold.args[1] == fold.args[2] == NOTHING
             for member in (each for each in fold.args[-1].parts if is_plain and is_symbol(each)):
                 if member.args[-1:] == fold.args[:1] and fold.args[2].op != "infinity":
-                    self._folds.setdefault(member, fold)
-                    self._ranges.setdefault(member.args[:-1], {})[fold.args[:3]] = None
+                    self._ranges[member, fold.args[:3]] = None
 
     def values_for(self, node: Node) -> Iterator[Node]:
         for rule in _standard().get(key_of(node), ()):
             is_about_data = not is_symbol(node) or all(each.op == "name" for each in node.args)
             if is_about_data and (value := rule.value_for(node)) is not None:
-                lengths = (fold.args[2] for each in node.parts for _, fold in self._members(stem(each.text)))
+                lengths = (over[2] for each in node.parts for over in self._over(stem(each.text)))
                 yield substituted(value, {_LENGTH: next(lengths, name("n"))})
         if is_symbol(node):
             yield from self._means(node) if head_of(node).startswith(r"\bar{") else self._entries(node)
+        if node.text in ("s", "S") and node in self._squared:
+            yield from self._deviations()
 
     def range_of(self, member: Node) -> tuple[Node, Node]:
         """The first and the last value of the index of y_i."""
-        stated = (fold.args[1:3] for _, fold in self._members(stem(head_of(member))))
+        stated = (over[1:] for over in self._over(stem(head_of(member))))
         low, high = next((each for each in stated if NOTHING not in each), (number(1), name("n")))
         return low, high
 
-    def _members(self, letter: str) -> Iterator[tuple[Node, Node]]:
-        return (pair for pair in self._folds.items() if letter and stem(head_of(pair[0])) == letter)
+    def _over(self, letter: str) -> Iterator[Range]:
+        return (over for member, over in self._ranges if letter and stem(head_of(member)) == letter)
 
     def _means(self, mean: Node) -> Iterator[Node]:
-        """x̄ is the mean of the x_i, and x̄_i that of the x_ij."""
+        """x̄ is the mean of the x_i, x̄_i that of the x_ij, and x̄_n that of the first n."""
         family, kept = name(head_of(mean)[5:-1]), mean.args[1:]
-        ranges = {each[1:]: each for each in self._ranges.get((family, *kept), ()) if NOTHING not in each}
-        usual = [] if kept else [(name("i"), number(1), name("n"))]
-        for index, low, high in list(ranges.values())[:MOST_RANGES] or usual:
+        own = (over for member, over in self._ranges if member.args[:-1] == (family, *kept))
+        ranges = list({each[1:]: each for each in own if NOTHING not in each}.values())
+        if not ranges and len(kept) < 2 and Node("", *kept).letters <= set("nNm"):
+            ranges, kept = [(name("i"), number(1), kept[0] if kept else name("n"))], ()
+            if not ranges[0][2].letters:
+                return
+        for index, low, high in ranges[:MOST_RANGES]:
             total = Node("over", index, low, high, Node("sub", family, *kept, index), text=r"\sum")
             yield Node("frac", total, high)
 
+    def _deviations(self) -> Iterator[Node]:
+        """s² is the variance of a sample that the page takes the mean of, with n − 1 or with n."""
+        for mean in self._averaged[:2]:
+            member = Node("sub", name(mean.text[5:-1]), name("i"))
+            values = dict(zip(HOLES, [member, mean, self.range_of(member)[1]], strict=False))
+            yield from (substituted(each, values) for each in read(*_DEVIATIONS))
+
     def _entries(self, array: Node) -> Iterator[Node]:
-        """y is the column of the y_i, and X has the rows x_iᵀ or the entries x_ij, and n is ∑ n_i."""
+        """y is the column of the y_i, X has the x_i for rows or columns or has the entries x_ij, and n is ∑ n_i."""
         kind = self.kinds.of(array)
         plain = head_of(array).replace(r"\bm ", "")
         if array.op != "name":
             return
         if kind == "scalar":
-            totals = (pair for pair in self._folds.items() if pair[0].args[:-1] == (array,) and plain in "nN")
-            yield from (
-                Node("over", *fold.args[:3], member, text=r"\sum") for member, fold in islice(totals, 1)
-            )
+            totals = (pair for pair in self._ranges if pair[0].args[:-1] == (array,) and plain in "nN")
+            yield from (Node("over", *over, member, text=r"\sum") for member, over in islice(totals, 1))
             return
-        found = [
-            pair
-            for pair in self._folds.items()
-            if head_of(pair[0]).replace(r"\bm ", "").lower() == plain.lower()
-        ]
-        for member, fold in found[:2]:
+        found: dict[Node, Range] = {}
+        for member, over in self._ranges:
+            if head_of(member).replace(r"\bm ", "").lower() == plain.lower():
+                found.setdefault(member, over)
+        for member, over in islice(found.items(), 2):
             is_scalar = self.kinds.of(member) == "scalar"
             if len(member.args) == 2 and (is_scalar or kind == "matrix"):
-                yield Node("stack", *fold.args[:3], member if is_scalar else Node("transpose", member))
+                yield (rows := Node("stack", *over, member if is_scalar else Node("transpose", member)))
+                yield from [Node("transpose", rows)] * (not is_scalar)
             elif len(member.args) == 3 and is_scalar and kind == "matrix" and member.args[1].op == "name":
-                row = Node("transpose", Node("stack", *fold.args[:3], member))
-                ranges = (each.args[1:3] for each in self._folds.values() if each.args[0] == member.args[1])
+                row = Node("transpose", Node("stack", *over, member))
+                ranges = (each[1:] for _, each in self._ranges if each[0] == member.args[1])
                 yield Node("stack", member.args[1], *next(ranges, (NOTHING, NOTHING)), row)
         if not found and kind == "column":
             yield Node("stack", name("i"), number(1), name("n"), Node("sub", array, name("i")))

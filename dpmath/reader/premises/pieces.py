@@ -9,7 +9,16 @@ from itertools import takewhile
 from operator import eq
 
 from dpmath.proof.readers.tex.meaning import has_formulas_for_arguments
-from dpmath.proof.readers.tex.nodes import BINDERS, Node, head_of, is_symbol, joined, name, unbracketed
+from dpmath.proof.readers.tex.nodes import (
+    BINDERS,
+    Node,
+    arguments_of,
+    head_of,
+    is_symbol,
+    joined,
+    name,
+    unbracketed,
+)
 from dpmath.proof.readers.tex.usage import averaged_in, moment_of, stem
 from dpmath.reader.vocabulary import is_known
 
@@ -39,6 +48,8 @@ def inner_parts(node: Node) -> tuple[Node, ...]:
         return ()
     if moment_of(node):
         return tuple(averaged_in(node))
+    if node.op == "call" and is_known(node):  # in N(x = a | μ = b, …) the names only say what each one is
+        return tuple(each.args[1] if each.text == "=" else each for each in arguments_of(node))
     return (
         node.args[1:] if node.op in ("call", *BINDERS) else node.args[:1] if node.op == "sub" else node.args
     )

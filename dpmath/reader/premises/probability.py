@@ -19,10 +19,11 @@ from dpmath.proof.readers.tex.nodes import (
     number,
     substituted,
     unbracketed,
+    without_places,
 )
 from dpmath.proof.readers.tex.templates import read
 from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, law_of, moment_of, stem, symbols_in
-from dpmath.reader.premises.laws import Law, density_in, twin
+from dpmath.reader.premises.laws import Law, density_in, is_a_law, twin, variable_of_density
 from dpmath.reader.vocabulary import SUPPORTS, is_known
 
 Sides = tuple[Node, Node]
@@ -71,16 +72,17 @@ def by_the_joint(left: Node, right: Node) -> Sides:
 
 def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> Sides:
     """Each expectation as the sum or the integral that defines it, where its law can be told."""
-    folds = _totals_in(left, right)
+    folds, step = _totals_in(left, right), Node("", left, right)
 
     def visit(node: Node) -> Node:
         if is_symbol(node):
             return node
-        node = _as_an_expectation(node)
+        node = _as_an_expectation(node, step)
         if moment_of(node) != "E":
             return node.mapped(visit)
         value = visit(averaged_in(node)[0])
-        for variables, density in _densities(value, law_of(node), folds, laws, usage):
+        under = [_in_full(each, step) for each in law_of(node)]
+        for variables, density in _densities(value, under, folds, laws, usage):
             twins = {each: v for each in symbols_in(value) for v in variables if twin(each) == twin(v)}
             total = Node("mul", bracketed(substituted(value, twins)), density)
             for variable in variables:
@@ -126,19 +128,43 @@ def _apart(call: Node) -> tuple[Node, tuple[Node, ...]]:
 
 
 def over_the_sample(left: Node, right: Node) -> Sides:
-    """Each ∑ or ∏ over an index with no last value as running to n, where the step has an n."""
+    """Each ∑ or ∏ over an index with no last value as running to n, where the step has an n.
+
+    One over i < j or i ≠ j runs over both, if the j is not bound and the other side has none.
+    """
     sides = Node("", left, right)
     count = next((name(each) for each in "nN" if each in sides.letters), None)
+    loose = (left.letters ^ right.letters) & set("ij")
 
     def visit(node: Node) -> Node:
         node = node.mapped(visit)
-        is_open = node.op == "over" and node.args[2] == NOTHING and node.args[0].text in tuple("ijt")
-        if not (count and is_open) or node.text == r"\lim":
+        if node.op != "over" or node.text == r"\lim":
             return node
-        low = substituted(node.args[1], {NOTHING: number(1)})
-        is_from_one = (low.args[0] if low.op == "except" else low) == number(1)
-        whole = Node("over", node.args[0], low, count, node.args[3], text=node.text, span=node.span)
-        return whole if is_from_one else node
+        index, low, high, body = node.args
+        first = substituted(low.args[0] if low.op == "except" else low, {NOTHING: number(1)})
+        is_in_it = first == number(1) or (first.op == "add" and first.letters <= set("ij"))
+        if count and high == NOTHING and index.text in tuple("ijt") and is_in_it:
+            low = substituted(low, {NOTHING: number(1)})
+            node = Node("over", index, low, count, body, text=node.text, span=node.span)
+        for other in map(name, loose & body.letters & (low.letters | high.letters)):
+            last = node.args[2] if other.text not in high.letters else count or NOTHING
+            node = Node("over", other, number(1), last, node, text=node.text)
+        return node
+
+    return visit(left), visit(right)
+
+
+def with_laws_as_densities(left: Node, right: Node, subject: Node | None) -> Sides:
+    """In a chain about p(θ | y), a factor Beta(a, b) is a density at θ, and Bin(n, θ) one at y."""
+    found, point = subject and density_in(subject), subject and variable_of_density(subject)
+
+    def visit(node: Node) -> Node:
+        if node.op in ("mul", "bracket"):
+            return node.mapped(visit)
+        if not (found and point and is_a_law(node)):
+            return node
+        free = (each for each in (point, *found.given[:1]) if each not in node.parts and each.op != "event")
+        return next((Law(each, node).at(without_places(each)) for each in free), node)
 
     return visit(left), visit(right)
 
@@ -204,14 +230,21 @@ def _are_all_of(items: Sequence[Node], member: Node) -> bool:
     return member not in items and letters <= {stem(head_of(member)).lower(), "d", "data"}
 
 
-def _as_an_expectation(node: Node) -> Node:
+def _in_full(law: Node, step: Node) -> Node:
+    """A bare q is the one q(…) that the step has."""
+    calls = {part for part in step.parts if part.op == "call" and part.args[0] == law}
+    return calls.pop() if len(calls) == 1 else law
+
+
+def _as_an_expectation(node: Node, step: Node) -> Node:
     """KL(a ‖ b) is the mean of log(a/b) under a."""
     is_divergence = node.op == "call" and "KL" in "".join(stem(each.text) for each in node.args[0].parts)
-    if not is_divergence or [each.op for each in arguments_of(node)] != ["call", "call"]:
+    if not is_divergence:
         return node
-    laws = [
-        each if variables_of_law(each) else Law(name("x"), each).at(name("x")) for each in arguments_of(node)
-    ]
+    given = [_in_full(each, step) for each in arguments_of(node)]
+    if [each.op for each in given] != ["call", "call"]:
+        return node
+    laws = [each if variables_of_law(each) else Law(name("x"), each).at(name("x")) for each in given]
     return Node("sub", Node("angle", Node("apply", Node("frac", *laws), NOTHING, text="log")), laws[0])
 
 

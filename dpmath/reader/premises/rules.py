@@ -125,7 +125,7 @@ def replaced(node: Node, named: Node, value: Node) -> Node:
     inner = inner_parts(node)
 
     def visit(arg: Node) -> Node:
-        holds_them = arg.op in ("list", "angle") and not is_atomic(arg) and arg not in inner
+        holds_them = arg.op in ("list", "angle", "event") and not is_atomic(arg) and arg not in inner
         return arg.mapped(visit) if holds_them else replaced(arg, named, value) if arg in inner else arg
 
     return node.mapped(visit)

@@ -12,9 +12,11 @@ from typing import NamedTuple
 from dpmath.language import fill, mark
 from dpmath.proof.readers.tex.nodes import Node, is_symbol, unbracketed
 from dpmath.reader.premises.conventions import Conventions
+from dpmath.reader.premises.events import by_outcomes
 from dpmath.reader.premises.guessing import guessed_densities
 from dpmath.reader.premises.independence import moments_apart
-from dpmath.reader.premises.laws import Law
+from dpmath.reader.premises.laws import Law, is_a_law
+from dpmath.reader.premises.namesakes import as_entries, with_usual_moments
 from dpmath.reader.premises.pieces import distance, is_atomic, nameable_parts, outline, pieces
 from dpmath.reader.premises.probability import (
     Sides,
@@ -26,6 +28,7 @@ from dpmath.reader.premises.probability import (
     joint_density,
     on_the_stated_range,
     over_the_sample,
+    with_laws_as_densities,
 )
 from dpmath.reader.premises.rules import Rule, replaced
 
@@ -109,6 +112,7 @@ class Premises:
     laws: Sequence[Law] = ()
     conditions: Sequence[Condition] = ()
     are_independent: bool = False  # whether the page says so of any variables
+    subject: Node | None = None  # of the step's chain
     _found: dict[Sides, list[Rewriting]] = field(default_factory=dict)
     _values: dict[Node, list[tuple[Node, float]]] = field(default_factory=dict)
 
@@ -178,12 +182,20 @@ class Premises:
         integrated = {
             part.args[0].text for side in state.sides for part in side.parts if part.op == "integral"
         }
-        present = outline(Node("", *state.sides))
+        present, lonely = outline(Node("", *state.sides)), outline(state.sides[0]) ^ outline(state.sides[1])
         for named in dict.fromkeys((*here, *there)):
             is_shared = named in here and named in there
+            # Where the sides still differ, a function that both have may hide what only one of them shows.
+            may_hide = named.op == "call"
             for value, cost in (
-                self._values_for(named) if named not in done and shared_too >= is_shared else ()
+                self._values_for(named)
+                if named not in done and (shared_too or may_hide or not is_shared)
+                else ()
             ):
+                if is_shared and not (
+                    shared_too or (may_hide and cost == DEFINITION and lonely & outline(value))
+                ):
+                    continue
                 # Putting 0 or another symbol for a symbol on both sides would hide whatever it multiplies.
                 is_idle = is_shared and (
                     not pieces(value)
@@ -213,12 +225,16 @@ class Premises:
             (given_the_same, "all its expectations have the same condition"),
             (over_the_sample, "a sum or a product with no limits runs over the whole sample"),
             (by_the_joint, "the densities are those of one joint distribution"),
+            (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
+            (with_usual_moments, "μ is the mean and σ² the variance"),
+            (by_outcomes, "its events are sets of outcomes"),
+            (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
             (on_the_stated_range, "the range that follows is all that the variable takes"),
         ]
         if self.are_independent:
             apart = partial(moments_apart, usage=self.conventions.kinds.usage)
             whole.append((apart, "its random quantities are independent"))
-        if any(not is_symbol(each) for each in (*here, *there)):
+        if not all(map(is_symbol, (*here, *there))) or any(map(is_a_law, Node("", *state.sides).parts)):
             yield from (
                 Move(change, CONVENTION, remark=remark) for change, remark in whole if remark not in used
             )

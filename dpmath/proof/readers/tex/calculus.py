@@ -5,8 +5,9 @@ from __future__ import annotations
 from abc import ABC
 from collections.abc import Callable, Iterator, Sequence
 
+from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.naming import Implicit, Naming
-from dpmath.proof.readers.tex.nodes import NOTHING, Node, head_of, is_symbol, name, substituted
+from dpmath.proof.readers.tex.nodes import NOTHING, Node, head_of, is_symbol, name, substituted, unbracketed
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, law_of, moment_of, stem, symbols_in
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Symbol, Term
 from dpmath.proof.terms import constructors as build
@@ -153,11 +154,14 @@ class Calculus(Naming, ABC):
 
     def _derivative(self, node: Node) -> Term:
         variable, body = node.args
+        if (total := unbracketed(body)).op == "add" and is_dots(total.args[-1]):  # the rest is constant
+            body = Node("add", *total.args[:-1])
         if variable.op == "pow" and is_symbol(root := variable.args[0]):  # by σ², through σ
             return self.term(Node("derivative", root, body)) / self.term(Node("derivative", root, variable))
-        if not is_symbol(variable):
+        is_an_entry = variable.op == "sub" and variable.args[0].op == "bracket"
+        if not (letter := head_of(unbracketed(variable.args[0]) if is_an_entry else variable)):
             return self.unknown(node)
-        is_absent = head_of(variable) not in body.letters and bool(body.letters)
+        is_absent = letter not in body.letters and bool(body.letters)
         if is_absent and not self.reading.choose("absent", "", f"{body} does not depend on {variable}"):
             return self.unknown(node)
         point, opaque = self.term(variable), set(self.opaque)
@@ -166,7 +170,7 @@ class Calculus(Naming, ABC):
                 term = self.term(body)
         except Implicit:
             return self.unknown(node)
-        hidden = any(head_of(variable) in each.letters for each in self.opaque - opaque)
+        hidden = any(letter in each.letters for each in self.opaque - opaque)
         if point.op != "symbol" and (hidden or variable in self.varying):
             return self.unknown(node)
         is_a_jacobian = point.sort.shape[1:] == term.sort.shape[1:] == (ONE,)

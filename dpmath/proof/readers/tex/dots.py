@@ -1,5 +1,6 @@
 """What dots stand for: in x_1 + … + x_n, in α (α + 1) ⋯ (α + n − 1), and in vectors and matrices."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -14,28 +15,93 @@ def is_dots(node: Node) -> bool:
 
 
 def with_dots_folded(parts: Sequence[Node], operator: str) -> list[Node]:
-    """The dots and their two neighbours become one ∑ or ∏, whose index runs over what differs in those."""
+    """The dots and their two neighbours become one ∑ or ∏, whose index runs over what differs in those.
+
+    Dots at the end of a sum stay if it is no series: they may stand for terms that do not matter.
+    """
     if (at := next((at for at, part in enumerate(parts) if is_dots(part)), None)) is None:
         return list(parts)
     if at and at == len(parts) - 1 and operator == r"\sum":
-        return [*parts[: at - 2], _endless(parts[at - 2 : at])]
+        with suppress(Unreadable):
+            return [*parts[: at - 1], _endless(parts[at - 2 : at])]
+        return [*parts[:at], Node("dots", span=parts[at].span)]
     if not 0 < at < len(parts) - 1:
         raise Unreadable(UNCLEAR, parts[at].start)
-    folded = Node("over", *_progression(parts[at - 1], parts[at + 1]), text=operator)
-    if len(parts) == at + 3 and is_dots(parts[-1]):  # the term between the dots was the general one
-        return [
-            *parts[: at - 1],
-            Node("over", *folded.args[:2], Node("infinity"), folded.args[3], text=operator),
-        ]
-    return with_dots_folded([*parts[: at - 1], folded, *parts[at + 2 :]], operator)
+    if _skips(parts[max(at - 2, 0) : at]) or _skips(parts[at + 1 : at + 3]):
+        raise Unreadable(UNCLEAR, parts[at].start)
+    index, low, high, body = _between(parts[:at], parts[at + 1])
+    rest = parts[at + 2 :]
+    if rest and is_dots(rest[0]):  # the term between the dots may be the general one
+        *_, end, again = _between(parts[:at], rest[1]) if rest[1:] else (Node("infinity"), body)
+        if again != body:
+            raise Unreadable(UNCLEAR, rest[0].start)
+        high, rest = end, rest[2:]
+    return with_dots_folded(
+        [*parts[: at - 1], Node("over", index, low, high, body, text=operator), *rest], operator
+    )
+
+
+def _between(before: Sequence[Node], last: Node) -> tuple[Node, Node, Node, Node]:
+    """From the last item before the dots: counting up, counting down, or in steps of 1 as n (n − 1) ⋯ does."""
+    try:
+        return _progression(before[-1], last)
+    except Unreadable:
+        step = _gap(before[-1], before[-2]) if before[1:] else NOTHING
+        if step not in (number(1), Node("neg", number(1))):
+            return _progression(last, before[-1])
+    index, is_rising = _new_index(*before, last), step == number(1)
+    count = _gap(last, before[-1]) if is_rising else _gap(before[-1], last)
+    return (
+        index,
+        number(0),
+        count,
+        Node("bracket", Node("add", before[-1], index if is_rising else Node("neg", index))),
+    )
+
+
+def _skips(pair: Sequence[Node]) -> bool:
+    """Whether two neighbours are more than one step apart, as 1 and 3 are, or x_2 and x_4."""
+    gaps = [_gap(*pair)] if len(pair) == 2 else []
+    for one, other in [pair, pair[::-1]] if gaps else ():
+        with suppress(Unreadable):
+            gaps.append(_gap(*_progression(one, other)[1:3]))
+    return any(
+        each.parts[-1].text.isdigit() and each.parts[-1].text != "1" for each in gaps if not each.letters
+    )
+
+
+def _gap(one: Node, other: Node) -> Node:
+    """one − other, without the terms that both have."""
+    plus, minus = (Counter(e.args if e.op == "add" else [e]) for e in map(unbracketed, (one, other)))
+    negated = (each.args[0] if each.op == "neg" else Node("neg", each) for each in (minus - plus).elements())
+    return _shifted(Node("add", *(plus - minus).elements(), *negated), 0)
 
 
 def _endless(parts: Sequence[Node]) -> Node:
-    if len(parts) == 2:
-        index, low, high, body = _progression(*parts)
-        if unbracketed(high) == number(int(low.text) + 1):
-            return Node("over", index, low, Node("infinity"), body, text=r"\sum")
-    raise Unreadable(UNCLEAR, parts[-1].start if parts else None)
+    """The series from the second of two terms, if the first is that one with its count lowered."""
+    for count in (each for each in parts[-1].parts if each.text.isdigit()) if len(parts) == 2 else ():
+        index, earlier = _new_index(*parts), number(int(count.text) - 1)
+        with suppress(Unreadable):
+            index, low, high, body = _progression(*parts)
+            if unbracketed(high) == number(int(low.text) + 1):
+                return Node("over", index, unbracketed(high), Node("infinity"), body, text=r"\sum")
+        # In x + x²/2 the 2 may be a 2!, so only a power or a factorial is taken to count.
+        is_plain = all(each.op != "frac" or each.args[1] != count for each in parts[1].parts)
+        if is_plain and _without_ones(substituted(parts[1], {count: earlier})) == _without_ones(parts[0]):
+            body = substituted(parts[1], {count: index})
+            return Node("over", index, count, Node("infinity"), body, text=r"\sum")
+    raise Unreadable(UNCLEAR)
+
+
+def _without_ones(node: Node) -> Node:
+    """x for x¹/1!"""
+    node = node.mapped(_without_ones)
+    return node.args[0] if node.op in ("pow", "frac", "factorial") and node.args[-1] == number(1) else node
+
+
+def _new_index(*parts: Node) -> Node:
+    used = {each.text for each in Node("", *parts).parts}
+    return name(next((letter for letter in "ijlst" if letter not in used), "ι"))
 
 
 def stacked(entries: Sequence[Node]) -> Node:
@@ -79,8 +145,7 @@ def as_matrix(rows: Sequence[Sequence[Node]]) -> Node:
 def _progression(first: Node, last: Node) -> tuple[Node, Node, Node, Node]:
     """An index, its two ends, and the formula that is `first` at the one and `last` at the other."""
     unclear, ends = Unreadable(UNCLEAR, last.start), list[tuple[int, Node]]()
-    used = {part.text for part in (*first.parts, *last.parts)}
-    index = name(next((letter for letter in "ijlst" if letter not in used), "ι"))
+    index = _new_index(first, last)
 
     def pattern(one: Node, other: Node) -> Node:
         if one == other:

@@ -13,9 +13,64 @@ _THOUSANDS = re.compile(r"(?<![\d.,_^(\[{])[1-9]\d{0,2}(?:(?:,|\{,\})\d{3})+(?![
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,_^])(?:\d+\{,\}\d+|(?!(?<==)(?:0,1|1,2)(?!\d))\d+,\d+(?![\d.,]))")
 _BARE_POINT = re.compile(r"(?<=[-+=(\[{/*<>])\.(?=\d)")
 
+# Each pattern is matched against the tokens, with a space after each.
+_INDEX, _END = "([ijkl] )", r"((?:[^\s{}<>,;\\]+ )+)"
+_FOLD, _AT_MOST, _TWO = r"(\\sum |\\prod )_ \{ ", r"\\leq ", r"\^ (?:2|\{ 2 \}) "
+_CHI, _DEGREES = rf"\\chi {_TWO}", r"_ (?:([^\s{]+ )|\{ ((?:[^\s{},.\\]+ |\\nu )+)\} )"
+_INVERSE = r"\\mathrm\{(?:Scaled?)?[Ii]nv(?:erse)?\} (?:- )?"
+_PHRASES = [
+    (re.compile(rf"(?<!\S)(?:{pattern})"), template)
+    for pattern, template in [
+        (
+            rf"{_FOLD}{_END}{_AT_MOST}{_INDEX}< {_INDEX}{_AT_MOST}{_END}\}} ",
+            "#1 _ { #4 = #2 } ^ { #5 } #1 _ { #3 = #2 } ^ { #4 - 1 }",
+        ),
+        (rf"{_FOLD}{_END}{_AT_MOST}{_INDEX}{_AT_MOST}{_END}\}} (?!\^)", "#1 _ { #3 = #2 } ^ { #4 }"),
+        (rf"{_FOLD}{_INDEX}< {_INDEX}\}} (?!\^)", "#1 _ { #2 = 1 } ^ { #3 - 1 }"),
+        (rf"{_FOLD}{_INDEX}> {_INDEX}\}} ", "#1 _ { #2 = #3 + 1 }"),
+        # 2e − 1 is no number, but 2.5e-1 and 1e-5 are.
+        (
+            r"(?<![\d.^_] )((?:\d )+\. (?:\d )+|1 )[eE] (?:\+ |(- ))(?:0 )?((?:\d ){1,3})",
+            r"{ #1 \cdot 1 0 ^ { #2 #3 } }",
+        ),
+        (r"\\mathrm\{etr\} ", r"\exp \tr"),
+        (
+            rf"{_INVERSE}{_CHI}|\\chi \^ \{{ - 2 \}} (?=\()|\\mathrm\{{Scaled?[Ii]nvChiSquared\}} ",
+            r"\mathrm{InvChiSquared}",
+        ),
+        (rf"{_INVERSE}(?:\\Gamma|\\mathrm\{{[Gg]amma\}}) ", r"\mathrm{InvGamma}"),
+        (rf"{_INVERSE}\\mathrm\{{Wishart\}} ", r"\mathrm{InvWishart}"),
+        # Elsewhere χ² may be a statistic or a quantile.
+        (
+            rf"(?<=\\sim )(?:{_CHI}{_DEGREES}|\\chi {_DEGREES}{_TWO})(?!\()",
+            r"\mathrm{ChiSquared} ( #1 #2 #3 #4 )",
+        ),
+        (rf"(?<=\\sim ){_CHI}(?=\()|{_CHI}(?=\( [^()]*(?:;|\||\\mid) )", r"\mathrm{ChiSquared}"),
+    ]
+]
+
 
 def with_idioms_respelt(tokens: list[Token]) -> list[Token]:
-    return _with_dots_as_products(list(_with_numbers_joined(_with_operators(tokens))))
+    tokens = _with_dots_as_products(list(_with_numbers_joined(_with_operators(tokens))))
+    return _with_phrases_respelt(tokens)
+
+
+def _with_phrases_respelt(tokens: list[Token]) -> list[Token]:
+    """What is put in has the place of the whole phrase, and what is kept has its own."""
+    for pattern, template in _PHRASES:
+        text = "".join(f"{token.text.replace(' ', '~')} " for token in tokens)
+        for found in reversed(list(pattern.finditer(text))):
+            first, last = (text.count(" ", 0, each) for each in found.span())
+            new, whole = list[Token](), (tokens[first].start, tokens[last - 1].end)
+            for word in template.split():
+                kept = found.span(int(word[1])) if word[0] == "#" else None
+                new += (
+                    tokens[slice(*(text.count(" ", 0, max(e, 0)) for e in kept))]
+                    if kept
+                    else [Token(word, *whole)]
+                )
+            tokens = [*tokens[:first], *new, *tokens[last:]]
+    return tokens
 
 
 def _with_dots_as_products(tokens: list[Token]) -> list[Token]:

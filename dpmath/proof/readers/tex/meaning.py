@@ -25,6 +25,7 @@ from dpmath.proof.readers.tex.nodes import (
     unbracketed,
 )
 from dpmath.proof.readers.tex.readings import Reading
+from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import DENSITIES, moment_of, stem, symbols_in
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Number, Symbol, Term, relation
@@ -47,6 +48,7 @@ _PLAIN: dict[str, Callable[[Term], Term]] = {
     "ceil": lambda term: build.special("ceil", term),
     "indicator": build.indicator,
 }
+_RECIPROCALS = {"sec": "cos", "csc": "sin"}
 
 
 class Known(NamedTuple):
@@ -154,6 +156,8 @@ class Meaning(Calculus):
     def _infix(self, node: Node) -> Term:
         raise Unreadable(f"the meaning of {node.text} is not known", node.start)
 
+    _not = _infix
+
     def conditions(self, sides: Sequence[Node], signs: Sequence[str]) -> list[Term]:
         def compared(left: Term, right: Term, sign: str) -> Term:
             if COMPARISONS[sign] == ">" and left.sort.shape:
@@ -211,6 +215,8 @@ class Meaning(Calculus):
     def _pow(self, node: Node) -> Term:
         base, exponent = node.args[0], self.term(node.args[1])
         if base.text in ("e", r"\mathrm{e}") and base not in self.bound and base not in self.fixed:
+            if exponent == -INFINITY:
+                return ZERO
             return build.exp(exponent)
         is_vector = self.kinds.of(base) in ("column", "row")
         if exponent == Number(2) and (base.op == "norm" or is_vector):
@@ -274,10 +280,15 @@ class Meaning(Calculus):
         )
 
     def _apply(self, node: Node) -> Term:
+        if node.text in WAVES and r"\pi" in node.letters:  # in sin nπ the n counts
+            for count in (each for each in symbols_in(node) if each.text in ("k", "m", "n")):
+                self.whole(count)
         value, base = self.term(node.args[0]), node.args[1]
         if node.text in ("tr", "det"):
             return (build.tr if node.text == "tr" else build.det)(self.sizes.square(value))
         self.sizes.join(*((size, ONE) for size in value.sort.shape))
+        if node.text in _RECIPROCALS:
+            return 1 / build.special(_RECIPROCALS[node.text], value)
         if node.text not in _PLAIN:
             return build.special(node.text.replace("arc", "a"), value)
         return _PLAIN[node.text](value) if base == NOTHING else build.log(value) / build.log(self.term(base))

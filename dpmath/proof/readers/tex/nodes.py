@@ -18,7 +18,7 @@ _TEMPLATES = {
     "neg": "-{0}", "frac": r"\frac{{{0}}}{{{1}}}", "pow": "{0}^{{{1}}}", "transpose": r"{0}^\top",
     "factorial": "{0}!", "abs": "|{0}|", "norm": r"\|{0}\|", "sqrt": r"\sqrt{{{0}}}", "bracket": "({0})",
     "binom": r"\binom{{{0}}}{{{1}}}", "derivative": r"\partial_{{{0}}} {1}", "angle": r"\langle {0} \rangle",
-    "call": "{0}({1})",
+    "call": "{0}({1})", "not": r"\neg {0}", "floor": r"\lfloor {0} \rfloor", "ceil": r"\lceil {0} \rceil", "indicator": "[{0}]",
 }  # fmt: skip
 
 
@@ -73,6 +73,8 @@ class Node:
         if self.op in ("list", "event"):
             marks = [f" {sign} " for sign in self.text.split()] if self.op == "event" else self.text
             return "".join(f"{part}{mark}" for part, mark in zip(parts, [*marks, ""], strict=False))
+        if self.op == "infix":
+            return f" {self.text} ".join(parts)
         if self.op == "add":
             return " + ".join(parts).replace("+ -", "- ")
         if self.op == "verbatim":
@@ -95,6 +97,7 @@ class Node:
 _SIGNS = GREEK | {r"\leq": "≤", r"\geq": "≥", r"\neq": "≠", r"\in": "∈", r"\dots": "…", r"\top": "T"}
 _SIGNS |= {r"\frac": "", r"\sqrt": "√", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\partial": "∂"}
 _SIGNS |= {r"\ast": "*", r"\langle": "⟨", r"\rangle": "⟩", r"\bullet": "•", r"\infty": "∞"}
+_SIGNS |= {r"\cup": "∪", r"\neg": "¬", r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
 NOTHING = Node("nothing")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from dpmath.proof.readers.tex.dots import as_matrix, is_dots, with_dots_folded
 from dpmath.proof.readers.tex.lookalikes import as_binomials, with_marks_read
+from dpmath.proof.readers.tex.moments import with_moments_bracketed
 from dpmath.proof.readers.tex.nodes import (
     NOTHING,
     Node,
@@ -19,6 +20,7 @@ from dpmath.proof.readers.tex.nodes import (
     without_places,
 )
 from dpmath.proof.readers.tex.readings import Reading
+from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import DENSITIES, MOMENTS, Usage, is_capital, stem, symbols_in
 
@@ -36,7 +38,8 @@ class Scope:
 
     def of(self, node: Node) -> Node:
         if node.op == "run":
-            return self.product(with_marks_read(node.args, self.usage, self.reading))
+            items = with_moments_bracketed(node.args, self.usage.moments)
+            return self.product(with_marks_read(items, self.usage, self.reading))
         if node.op == "group":
             return Node("bracket", self.of(node.args[0]), span=node.span)
         if node.op == "add":
@@ -158,7 +161,12 @@ class Scope:
             and (head == number(1) or stem(head_of(head)) in ("I", "1"))
         ):
             return Node("indicator", self.of(bracket.args[0]), span=Node("", first, bracket).span), rest[1:]
-        if rest and not bracket and head_of(first) == r"\mathbb{E}" and rest[0].op not in _SEPARATORS:
+        if (
+            rest
+            and not bracket
+            and head_of(first) in (r"\mathbb{E}", r"\mathrm{Var}")
+            and rest[0].op not in _SEPARATORS
+        ):
             argument, rest = self.factor(rest)
             return Node("call", self.of(first), argument), rest
         is_callable = is_symbol(head) and (power is None or not power.letters)  # p^y (1 − p) is a product
@@ -175,7 +183,9 @@ class Scope:
 
         is_a_squared_sum = item.op == "pow" and [each.op for each in item.args[0].args] == ["add"]
         is_ambiguous = is_a_squared_sum and MOMENTS.get(stem(head_of(head))) == "E"
-        if is_ambiguous and self.reading.choose(("power", item), "", "a power after E(…) is inside it"):
+        likely = is_ambiguous and item.args[0].args[0].args[-1].op == "neg"  # E(X − μ)² is a variance
+        options = {likely: "", not likely: f"a power after E(…) is {'outside' if likely else 'inside'} it"}
+        if is_ambiguous and self.reading.pick(("power", item), options):
             return call(Node("bracket", item))
         return self.on_bracket(item, call)
 
@@ -217,6 +227,7 @@ class Scope:
             return factor, rest
         likely = factor.op == "number" and all(is_symbol(f) or f.op == "pow" for f in factors[1:])
         likely |= operator.op == "function" and all(f.op == "call" for f in factors)
+        likely |= self.takes_a_product(operator, factors)
         sign = operator.text or "/"
         options = {
             False: f"{sign} takes {factor} alone",
@@ -224,6 +235,19 @@ class Scope:
         }
         every = self.reading.pick((sign, factor, len(factors)), {likely: "", not likely: options[not likely]})
         return (joined("mul", factors), after) if every else (factor, rest)
+
+    def takes_a_product(self, function: Node, factors: Items) -> bool:
+        """As in sin 2πt and cos (m − n)x, but not in cos(θ) r."""
+        first = factors[0].args[0] if factors[0].op == "bracket" else None
+        is_plain = all(each.op in ("name", "sub", "number", "bracket") for each in factors)
+        is_open = (
+            function.text in WAVES and is_plain and len(factors) > 1 and (not first or first.op == "add")
+        )
+        return (
+            is_open
+            and not self.usage.is_typeset
+            and not self.reading.choose("waves", "", "sin and cos take one factor alone", is_habit=True)
+        )
 
     def after_function(self, function: Node, items: Items) -> tuple[Node, Items]:
         base, power = map(self.of, function.args)
@@ -237,7 +261,8 @@ class Scope:
             made = Node("apply", self.of(argument), base, text=text, span=function.span)
             return made if power == NOTHING else Node("pow", made, power)
 
-        if not _bracket(items[0]) and items[0].op != "group":
+        is_closed = _bracket(items[0]) or items[0].op == "group"
+        if not is_closed or self.takes_a_product(function, items[:2]):
             argument, rest = self.some_factors(function, items)
             return apply(argument), rest
         if items[0].op in _POSTFIX:
@@ -302,13 +327,15 @@ class Scope:
             return self.folded(operator, body), rest
         again = (at for at, item in enumerate(items) if item.op == "big" and item.args[0] == index)
         limit, ends = next(again, len(items)) or len(items), list[int]()
-        rest = items[:limit]
+        rest, indices = items[:limit], {head_of(index)}
+        if operator.text == r"\sum":  # one over i < j may run over both
+            indices |= operator.letters & set("ij")
         while rest:
             if rest[0].op in ("dot", "slash"):
                 rest = rest[1:]
                 continue
             factor, rest = self.factor(rest)
-            ends = [] if head_of(index) in factor.letters else ends
+            ends = [] if indices & factor.letters else ends
             ends.append(limit - len(rest))
         if not ends:
             raise Unreadable(f"{operator.text} has nothing to act on", operator.start)

@@ -9,7 +9,8 @@ from dpmath.proof.readers.tex.macros import MOST_TOKENS, Macro, Parameter, expan
 from dpmath.proof.readers.tex.tokens import GREEK, PROSE, Token, Unreadable, argument, is_letter, lex
 
 FUNCTIONS = {"exp", "log", "ln", "det", "tr", "erf", "erfc", "arctan", "arcsin", "arccos", "sign"}
-FUNCTIONS |= {"sin", "cos", "tan", "cot", "sinh", "cosh", "tanh"}
+WAVES = {"sin", "cos", "tan", "cot", "sec", "csc"}
+FUNCTIONS |= {*WAVES, "sinh", "cosh", "tanh"}
 OPTIMA = {"argmax", "argmin", "max", "min", "sup", "inf"}
 EVALUATED, BLOCK, CASES = r"\evaluated", r"\begin{matrix}", r"\begin{cases}"
 _SYNONYMS = {
@@ -46,6 +47,7 @@ _SYNONYMS = {
     r"\hat": r"\widehat \Hat",
     r"\tilde": r"\widetilde \Tilde",
     r"\top": r"\intercal",
+    r"\neg": r"\lnot",
     r"\land": r"\wedge",
     r"\lor": r"\vee",
     "*": r"\ast \star",
@@ -89,8 +91,10 @@ _CONNECTIVES = {"if", "and", "or", "where", "for", "with", "when", "otherwise", 
 # Names that people type without a backslash. One of two letters must be a whole word.
 _BARE = re.compile(
     r"argmax|argmin|const|exp|logit|log|sin|cos|det|"
-    r"(?:Var|Cov|diag|Beta|Gamma|Gam|Binomial|Binom|Bin|Bernoulli|Bern|Dir|Poisson|Pois|Normal|Uniform|Unif|Geometric|Geom)(?=[(\[_])|"
-    r"(?:ln|[Tt]r|var|cov|KL|Pr|sgn|IG|Ga|Exp)(?=[(\[_])"
+    r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|"
+    r"(?:(?:Inv|Neg|Log)?(?![A-Z](?:exp|log|sin|cos|det|diag|var|cov))[A-Z][a-z]{3,}(?=[(\[])|"
+    r"Var|Cov|diag|Beta|Gamma|Gam|Binom|Bin|Bern|Dir|Pois|Normal|etr|ln|[Tt]r|var|cov|KL|Pr|sgn|IG|Ga|Exp|SD|sd)"
+    r"(?=[(\[_])"
 )
 
 
@@ -200,7 +204,8 @@ def _word(word: str) -> str:
 def _in_font(font: str, tokens: list[Token], start: int, end: int) -> list[Token]:
     inside = list(_respelt(tokens))
     word = "".join(token.text[1:] if token.text[1:] in {*OPTIMA, "arg"} else token.text for token in inside)
-    length, word = len(word), word.replace("-", "") if re.fullmatch(r"[A-Za-z]{2,}-[A-Za-z]+", word) else word
+    length, word = len(word), word.replace(r"\chi^2", "ChiSquared")
+    word = word.replace("-", "") if re.fullmatch(r"(?:[A-Za-z]{2,}-)+[A-Za-z]*", word) else word
     if font in _BOLD and len(word) > 2 and word.isalpha() and word.isascii():
         return [Token(_word(word), start, end)]
     if font in _BOLD and inside and is_letter(inside[0].text):

@@ -81,7 +81,7 @@ class _Parser(Cursor):
             return Node(
                 _INFIX[infixes[0]], self.inner(parts[0]), self.lower_part(_INFIX[infixes[0]], parts[1])
             )
-        parts, infixes = split(self.tokens, (r"\oplus", r"\to"))
+        parts, infixes = split(self.tokens, (r"\oplus", r"\to", r"\cup", r"\setminus"))
         if infixes:
             last = len(self.tokens) - len(parts[-1]) - 1
             return Node("infix", self.inner(self.tokens[:last]), self.inner(parts[-1]), text=infixes[-1])
@@ -120,6 +120,8 @@ class _Parser(Cursor):
         if (text, self.peek()) == ("{", "}") or text in ("_", "^"):
             self.at += 1 if text == "{" else -1
             return self.after_its_script(first, [token for script in self.limits() for token in script])
+        if text == r"\neg" and self.peek() != text:
+            return self.made(first, "not", self.item(), text=text)
         if text in (r"\sum", r"\prod", r"\int", r"\lim", r"\nabla"):
             return getattr(self, f"after_{text[1:]}")(first, *self.limits())
         if text[0] == "\\" and text[1:] in OPTIMA:
@@ -284,8 +286,9 @@ class _Parser(Cursor):
 
     def fraction(self, first: Token, above: list[Token], below: list[Token]) -> Node:
         texts = [token.text for token in below]
-        is_derivative = len(below) > 1 and texts[0] in _DIFFERENTIALS and _starts_a_symbol(texts[1])
-        if is_derivative and above and above[0].text in _DIFFERENTIALS:
+        marks = {r"\delta"} if texts[:1] == [r"\delta"] else _DIFFERENTIALS  # some write δ for ∂
+        is_derivative = len(below) > 1 and texts[0] in marks and _starts_a_symbol(texts[1])
+        if is_derivative and above and above[0].text in marks:
             return self.derivative(first, above[1:], below)
         if (
             self.open_integrals
@@ -352,7 +355,9 @@ class _Parser(Cursor):
         if len(branches) > 1 and all(len(each) > 1 for each in branches):  # {a if b; c otherwise}
             cells = ([cell for cell in each if cell] for each in branches)
             return self.made(first, "cases", *(part for each in cells if each for part in self.case(each)))
-        if first.text in ("(", "[", r"\{"):
+        # In \ln{x}^2 the braces may be meant as brackets.
+        is_argument = start > 1 and self.tokens[start - 2].text[1:] in FUNCTIONS and self.peek() == "^"
+        if first.text in ("(", "[", r"\{") or (first.text == "{" and is_argument):
             return self.made(first, "bracket", self.arguments(inside))
         if first.text == "{":
             content = alone(self.inner(inside))

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from dpmath.proof.readers.tex.dots import is_dots
+from dpmath.proof.readers.tex.moments import moments_among, with_moments_bracketed
 from dpmath.proof.readers.tex.nodes import NOTHING, Node, head_of, is_symbol
 
 MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
@@ -82,13 +83,15 @@ class Usage:
         self.variables = {part.args[0] for part in parts if part.op in ("differential", "by") and part.args}
         self.alone: set[Node] = set()
         self.called: set[Node] = set()
-        for run in (part for part in parts if part.op == "run"):
-            for item, following in zip_longest(run.args, run.args[1:]):
+        runs = [part for part in parts if part.op == "run"]
+        self.moments = moments_among(runs)
+        for items in (with_moments_bracketed(run.args, self.moments) for run in runs):
+            for item, following in zip_longest(items, items[1:]):
                 if following is None or (inside := _in_brackets(following)) is None:
                     self.alone.add(item.args[0] if item.op in ("pow", "transpose", "factorial") else item)
                 elif inside.op in ("list", "event") or (_is_single(inside) and following.op == "bracket"):
                     self.called.add(item)
-        self.transposes = {mark for part in parts if part.op == "run" for mark in _transposes_in(part.args)}
+        self.transposes = {mark for run in runs for mark in _transposes_in(run.args)}
         # What terms beside the LaTeX settle: whether a name is called or has a value, and their symbols.
         self.declared_uses: Callable[[Node, Node], tuple[bool, bool]] = lambda *_: (False, False)
         self.is_declared: Callable[[Node], object] = lambda _: False

@@ -1,0 +1,73 @@
+"""Probabilities of events that are made of others by "and", "or" and "not"."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import product
+
+from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, joined, name, number, substituted
+from dpmath.proof.readers.tex.usage import is_capital, stem, symbols_in
+from dpmath.reader.premises.laws import density_in
+
+MOST_EVENTS = 3
+_COMPLEMENTS = (r"\bar{%s}", "%s'", r"{%s}^{\mathrm{c}}", r"{%s}^{\mathrm{C}}")
+
+
+class _NoEvent(Exception):
+    """Something other than an event stands in a probability."""
+
+
+def by_outcomes(left: Node, right: Node) -> tuple[Node, Node]:
+    """Each probability from a weight for each way in which the events can fall out."""
+    calls = {part: found for part in Node("", left, right).parts if (found := density_in(part))}
+    inside = Node("", *(call.args[1] for call in calls))
+    named = set(filter(is_capital, symbols_in(_without_powers(inside))))
+    events = sorted(set(map(_affirmed, named)), key=str)
+    is_compound = any(each.op in ("infix", "not", "pow", "mul") for each in inside.parts)
+    if not (is_compound or named != set(events)) or not 0 < len(events) <= MOST_EVENTS:
+        return left, right
+    outcomes = [
+        dict(zip(events, truths, strict=True)) for truths in product((True, False), repeat=len(events))
+    ]
+
+    def weight(parts: tuple[Node, ...]) -> Node:
+        kept = (each for each in outcomes if all([_happens(part, each) for part in parts]))
+        return Node("bracket", joined("add", list(map(_weight, kept)) or [number(0)]))
+
+    try:
+        values = {
+            call: Node("frac", weight((*found.of, *found.given)), weight(found.given))
+            for call, found in calls.items()
+        }
+    except _NoEvent:
+        return left, right
+    return substituted(left, values), substituted(right, values)
+
+
+def _without_powers(node: Node) -> Node:
+    return _without_powers(node.args[0]) if node.op == "pow" else node.mapped(_without_powers)
+
+
+def _affirmed(event: Node) -> Node:
+    """A, for Ā or A′."""
+    letter = stem(head_of(event))
+    is_denied = head_of(event) in (each % letter for each in _COMPLEMENTS)
+    return substituted(event, {name(head_of(event)): name(letter)}) if is_denied else event
+
+
+def _weight(outcome: Mapping[Node, bool]) -> Node:
+    parts = [event if happens else Node("not", event) for event, happens in outcome.items()]
+    return Node("call", name("P"), Node("list", *parts, text="," * (len(parts) - 1)))
+
+
+def _happens(event: Node, outcome: Mapping[Node, bool]) -> bool:
+    if is_symbol(event) and _affirmed(event) in outcome:
+        return outcome[_affirmed(event)] == (event in outcome)
+    if event.op == "not" or (event.op == "pow" and event.args[1].text in ("c", "C")):
+        return not _happens(event.args[0], outcome)
+    if event.op in ("bracket", "mul") or (event.op == "list" and set(event.text) == {","}):
+        return all([_happens(each, outcome) for each in event.args])
+    if event.op == "infix" and event.text in (r"\cup", r"\setminus"):
+        first, second = (_happens(each, outcome) for each in event.args)
+        return first or second if event.text == r"\cup" else first and not second
+    raise _NoEvent
