@@ -6,6 +6,7 @@ from itertools import pairwise
 from dpmath.proof.readers.tex.nodes import Node, is_over, number, unbracketed
 from dpmath.proof.readers.tex.usage import moment_of, stem
 from dpmath.reader.interpreting import Interpretation
+from dpmath.reader.premises.events import by_outcomes
 from dpmath.reader.premises.laws import density_in
 from dpmath.reader.premises.pieces import inner_parts, outline, pieces
 from dpmath.reader.senses import may_be_rounded
@@ -37,6 +38,14 @@ def may_know_a_chance(one: Interpretation) -> bool:
     left, right = one.sides
     is_all_chances = all(map(density_in, pieces(left) | pieces(right))) and pieces(left) and pieces(right)
     return bool(is_all_chances and pieces(left) != pieces(right) and _numbers(left) != _numbers(right))
+
+
+def may_be_independent(one: Interpretation) -> bool:
+    """Whether its events were taken to be any, on a page that speaks of independence."""
+    premises = one.question.premises
+    return bool(premises and premises.are_independent) and any(
+        m.change is by_outcomes for m in one.rewriting.moves
+    )
 
 
 def _numbers(node: Node) -> set[Node]:
@@ -90,8 +99,10 @@ def has_values(one: Interpretation) -> bool:
     """Whether numbers may have been put in for a symbol in some of its places only."""
     left, right = ({part for part in side.parts if part.op == "number"} for side in one.sides)
     premises, symbols = one.question.premises, pieces(one.rewriting.sides[0])
-    is_given = premises and any(not rule.solved for each in symbols for rule in premises.rules_for(each))
-    return bool(is_given) or any(len(each.text) > 1 for each in right - left)
+    rules = [rule for each in symbols for rule in premises.rules_for(each)] if premises else []
+    values, new = [rule.value for rule in rules if not rule.solved], right - left - {number(1)}
+    leaves_no_trace = any(each.op != "number" or each.text in ("0", "1") for each in values)
+    return leaves_no_trace or bool(values and new) or any(len(each.text) > 1 for each in new)
 
 
 def loses_a_symbol(one: Interpretation) -> bool:
@@ -139,6 +150,7 @@ def is_piecewise(one: Interpretation) -> bool:
     return any(part.op == "cases" for side in (one.lhs, one.rhs) for part in side.walk())
 
 
-OF_READINGS = (is_unsure, may_know_a_chance)
-OF_PLAIN_STEPS = (has_values, loses_a_symbol, may_be_tied, drops_factors, is_piecewise, may_be_idempotent)
-OF_REPAIRS = (is_misshapen, works_one_out, drops_factors, may_be_orthogonal, may_be_idempotent)
+_OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
+OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent)
+OF_PLAIN_STEPS = (has_values, loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *_OF_MATRICES)
+OF_REPAIRS = (is_misshapen, works_one_out, drops_factors, *_OF_MATRICES)

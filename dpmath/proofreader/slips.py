@@ -19,6 +19,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.templates import HOLES
 from dpmath.proof.readers.tex.usage import is_capital, stem
 from dpmath.proofreader.edits import Change
+from dpmath.reader.premises.pieces import is_atomic
 
 _INDICES = tuple("ijkl")
 _NO_TERMS = ("add", "neg", "row", "list", "event", "nothing", "verbatim", "except", "infinity")
@@ -41,7 +42,7 @@ class Slips:
         self.own, self.symbols = _symbols([side]), _symbols([side, other])
         self.others = _symbols([side, other, *written_out])
         holders = (
-            part for part in self.parts if part.op != "mul" and not is_symbol(part) and part not in copied
+            part for part in self.parts if part.op != "mul" and not is_atomic(part) and part not in copied
         )
         inside = (arg for part in holders for arg in part.args[part.op in ("call", *BINDERS) :])
         # One place for each product: there a factor could be put.
@@ -111,13 +112,15 @@ class Slips:
         ] * (self.side.op != "neg")
 
     def _undistributed(self) -> Iterator[Change]:
-        """A minus or a factor that was given to the first of several terms only."""
+        """A minus or a factor that was given to the first of several terms only, or to neither of two."""
         sums = (part.args for part in self.parts if part.op == "add")
         for terms in (each[at:end] for each in sums for at, end in _stretches(each)):
             place, signs = [Node("add", *terms)], ["+" if each.op == "neg" else "-" for each in terms]
             plain = [each.args[0] if each.op == "neg" else each for each in terms]
             if len(terms) < len(HOLES):
                 yield Change(place, " ".join(f"{sign} #{at}" for at, sign in enumerate(signs)), plain)
+            for factor in ("2", r"\frac{1}{2}") if len(terms) == 2 and terms[0].op != "neg" else ():
+                yield Change(place, rf"{factor} \left( #0 \right)", place)
             factors = plain[0].args if plain[0].op == "mul" else ()
             for cut in range(1, len(factors)):
                 inside = Node("add", joined("mul", factors[cut:]), *terms[1:])
@@ -193,9 +196,9 @@ class Slips:
     def _divisors(self) -> list[Node]:
         below = (part.args[1] for part in (*self.here, *self.there) if part.op == "frac")
         factors = [each for part in below for each in (part.args if part.op == "mul" else [part])]
-        return list(
-            dict.fromkeys(each for each in (*factors, *self.symbols) if _is_small(each) and each.letters)
-        )
+        small = (each for each in (*factors, *self.symbols) if _is_small(each))
+        counts = (each for each in self.here if each.op == "add" and len(each.parts) == 3)  # as n + 1 is
+        return list(dict.fromkeys(each for each in (*small, *counts) if each.letters))
 
     def _powers(self) -> Iterator[Change]:
         """A factor that was taken out of a product or a determinant, and not raised to its power."""
@@ -232,6 +235,8 @@ def _of_a_part(part: Node) -> Iterator[Change]:
     args, op = part.args, part.op
     if op == "neg":
         yield Change([part], "+ #0", args)
+        if args[0].op == "mul" and not args[0].args[0].letters:  # a factor −2 or −½ too many
+            yield Change([part], "+ #0", [joined("mul", args[0].args[1:])])
     elif op == "number" and part.text.isdigit():
         value = int(part.text)
         others = dict.fromkeys([value + 1, value - 1, 2 * value, value // 2])

@@ -44,6 +44,10 @@ _MEANINGS: dict[tuple[str, str], list[Known]] = {
         Known(lambda x, m, s: normal(x, m, s**2), normal, "N takes a standard deviation"),
         Known(lambda x, m, s: normal(x, m, s.inv), normal, "N takes a precision"),
     ],
+    (r"\phi \varphi", ";,"): [
+        Known(normal, normal, "φ is the normal density"),
+        Known(lambda x, m, s: normal(x, m, s**2), normal, "φ is the normal density"),
+    ],
     ("MN", ";,,"): [Known(_matrix_normal, shapes="rc rc rr cc")],
     ("t St T", ";,,"): [
         Known(lambda x, m, s, nu: student_t(x, nu, m, s), shapes="r1 r1 rr 11"),

@@ -54,6 +54,24 @@ PAGES = {
         r"$t = \frac{e^{-(u-c)^2/(2v)}}{\sqrt{2 \pi v}} = N(x = u | \mu = c, \Sigma = v)$",
         ("u-c", "u+c"),
     ),
+    "μ for each mean": (r"$t = \frac1m \sum_{i=1}^m E(W_i) = \mu + 0$", ("+ 0", "+ 1")),
+    "a density for each item": (
+        r"If $p(w|r) = r e^{-r w}$, $t = \prod_{i=1}^m p(w_i|r) = r^m e^{-r \sum_{i=1}^m w_i}$",
+        ("r^m", "r"),
+    ),
+    "a tail at any point": (
+        r"If $P(W > u) = e^{-r u}$, $t = P(W > u + c) / P(W > u) = e^{-r c}$",
+        ("-r c", "r c"),
+    ),
+    "φ for the normal density": (r"$t = \phi(u; c, 1) / \phi(0) = e^{-(u-c)^2/2}$", ("u-c", "u+c")),
+    "a divisor of two terms": (
+        r"$p(u) \propto e^{-m (a - u)^2 - (b - u)^2} \propto e^{-(m+1) (u - \frac{(m a + b)}{m+1})^2}$",
+        (r"\frac{(m a + b)}{m+1}", "(m a + b)"),
+    ),
+    "a number given elsewhere": (
+        r"Later $m = 7$. $t = \binom{m}{k} \frac{r^m}{m!} = \frac{r^m}{(m-k)! k!}$",
+        (" k!}", "}"),
+    ),
     "a prime on a defined function": (r"For $J(t) = m \log t - a t$, $J'(t) = m/t - a$", ("/t -", "/t +")),
 }
 
@@ -84,7 +102,7 @@ def test_a_wrong_index_is_repaired(page, slip, repair):
         r"$C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) \sqrt{b}}$, $C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) v \sqrt{b}}$",
         r"$C(v, S) = \Gamma(v + 1) v^2 |S|^{-1/2}$, or $C(v, L) = \Gamma(v + 1) v^2 |L|^{1/2}$",
         r"Put $u = (a + b)^2 + c^2 - 2$. Next put $u = c^2 + (a + b)^2 - 3$.",
-        r"For instance $r = 0.5$. If $E[x] = m r$, $t = E[(x - E[x])^3] = m r (1 - r) (1 - 2 r)$",
+        r"For instance $r = 0.5$. If $E[x] = m r$, $t = E[(x - E[x])^3] = m r (1 - 2 r)$",
         r"$t = \frac{p(w|u=1) / 2}{p(w|u=1) / 2 + p(w|u=0) / 2} = "
         r"\frac{p(w|u=1) p(u=1)}{p(w|u=1) p(u=1) + p(w|u=0) p(u=0)}$",
         r"$t = Q Q^T w + u = Q^T Q w + u$",
@@ -93,6 +111,8 @@ def test_a_wrong_index_is_repaired(page, slip, repair):
         r"$t = a (a+2) \cdots (a+2m-2) = 2^m \frac{\Gamma(a/2+m)}{\Gamma(a/2)}$",
         r"$t = \log(1 + u) = u - \frac{u^2}{2} + \dots$",
         r"$t = P(A \cup B) = P(A) + P(B)$",
+        r"They are independent, so $t = P(B) P(A^c) = P(B) - P(A, B)$",
+        r"$P(A^c \cap B) = P(A^c) P(B)$",
         r"$Y = E X$ and $t = X^T E^T E X = Y^T Y$",
     ],
 )

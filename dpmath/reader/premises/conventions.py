@@ -35,6 +35,8 @@ M_X(t) = \mathrm{E}(\exp(t^T X))
 \mathrm{Pr}(X \leq x) = \mathrm{Pr}(X < x) + \mathrm{Pr}(X = x)
 \mathrm{Pr}(a < X \leq b) = \mathrm{Pr}(X \leq b) - \mathrm{Pr}(X \leq a)
 \Phi(z) = \frac12 + \frac12 \mathrm{erf}(z / \sqrt2)
+\phi(z) = \frac1{\sqrt{2 \pi}} e^{-z^2 / 2}
+\mathcal{L}(t | x) = p(x | t)
 \psi_p(a) = \sum_{j=1}^p \psi(a + \frac{1 - j}2)
 \gamma(a, x) = \int_0^x \omega^{a-1} e^{-\omega} d\omega
 \Gamma(a, x) = \int_x^\infty \omega^{a-1} e^{-\omega} d\omega

@@ -7,7 +7,7 @@ from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, numbe
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem, symbols_in
 
 Sides = tuple[Node, Node]
-_MEAN, _DEVIATION = r"\mu", r"\sigma"
+_MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
 
 
 def as_entries(left: Node, right: Node, kinds: Kinds) -> Sides:
@@ -37,23 +37,23 @@ def _one_more_index(member: Node, vector: Node) -> Node | None:
 
 
 def with_usual_moments(left: Node, right: Node) -> Sides:
-    """μ and σ² as the mean and the variance of the one X that is averaged, or of the X in their subscript."""
+    """μ and σ² as the mean and the variance of the one X that is averaged, of μ_X's X, or of each X_i."""
     step = Node("", left, right)
-    moments = [part for part in step.parts if moment_of(part)]
-    random = {
-        each for moment in moments for each in symbols_in(moment) if is_capital(each) and each.op == "name"
-    }
     # That E[X] = μ is what is taken for granted, so it must not be what is checked.
-    is_a_moment = any(
-        moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)
-    )
-    values = {}
-    for symbol in (each for each in symbols_in(step) if head_of(each) in (_MEAN, _DEVIATION)):
+    if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
+        return left, right
+    averaged = (each for part in step.parts if moment_of(part) for each in symbols_in(part))
+    random, values = set(filter(is_capital, averaged)), dict[Node, Node]()
+    for symbol in (each for each in symbols_in(step) if head_of(each) in _MOMENTS):
+        kind = _MOMENTS[head_of(symbol)]
+        value = symbol if kind == "E" else Node("pow", symbol, number(2))
         labels = [stem(each.text).upper() for each in symbol.args[1:]]
         found = [each for each in random if labels in ([], [each.text])]
-        if len(found) == 1 and not is_a_moment:
-            mean, variance = (Node("call", name(rf"\mathrm{{{each}}}"), *found) for each in ("E", "Var"))
-            values |= (
-                {symbol: mean} if head_of(symbol) == _MEAN else {Node("pow", symbol, number(2)): variance}
-            )
+        if len(found) == 1 and found[0].op == "name":
+            values[value] = Node("call", name(rf"\mathrm{{{kind}}}"), *found)
+        for moment in (part for part in step.parts if moment_of(part) == kind):
+            member = averaged_in(moment)[0]
+            is_a_sample = member in random and member.args and len(set(map(head_of, random))) == 1
+            if is_a_sample and symbol.args[1:] in ((), member.args[1:]):
+                values[moment] = value
     return substituted(left, values), substituted(right, values)

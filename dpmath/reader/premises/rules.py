@@ -12,6 +12,7 @@ from dpmath.proof.readers.tex.nodes import (
     BINDERS,
     NOTHING,
     Node,
+    arguments_of,
     bracketed,
     head_of,
     is_symbol,
@@ -35,20 +36,30 @@ _INDICES = {name(letter) for letter in "ijklmnst"}
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`pattern` is `value`, whatever stands for the `variables`. It is `solved` if it was not written so."""
+    """`pattern` is `value`, whatever stands for the `variables`. It is `solved` if it was not written so.
+
+    For one of the `items`, such as the x of p(x | θ), only a member such as x_i may stand.
+    """
 
     pattern: Node
     value: Node
     variables: frozenset[Node] = frozenset()
     solved: bool = False
+    items: frozenset[Node] = frozenset()
 
     def value_for(self, node: Node) -> Node | None:
-        if (values := matched(self.pattern, node, self.variables)) is None:
+        if (values := matched(self.pattern, node, self.variables | self.items)) is None:
             return None
         values = {old: new for old, new in values.items() if old != new}
+        if not all(_is_a_member(new, old) for old, new in values.items() if old in self.items):
+            return None
         bound = {part.args[0].text for part in self.value.parts if part.op in BINDERS}
         captured = any(new.letters & (bound - {old.text}) for old, new in values.items())
         return None if captured else _filled(self.value, values)
+
+
+def _is_a_member(node: Node, family: Node) -> bool:
+    return node.op == "sub" and node.args[0] == family and node.args[1] in _INDICES
 
 
 def key_of(node: Node) -> str:
@@ -67,7 +78,13 @@ def stated(named: Node, value: Node, indices: Collection[str], solved: bool = Fa
         variables |= (leaves - {head, named.args[0]}) & set(value.parts)
     if named.op == "at" and is_symbol(named.args[1]):
         variables.add(named.args[1])
-    return Rule(named, value, frozenset(variables), solved)
+    if named.op != "call" or not is_atomic(named):
+        return Rule(named, value, frozenset(variables), solved)
+    inside, used = named.args[1], pieces(value) - variables
+    if inside.op == "event" and inside.text in ("<", ">", r"\leq", r"\geq"):  # P(T > t), for any t
+        return Rule(named, value, frozenset(variables | used & {inside.args[1]}), solved)
+    items = frozenset(each for each in arguments_of(named) if each in used and each.op == "name")
+    return Rule(named, value, frozenset(variables), solved, items)
 
 
 def solutions(left: Node, right: Node, kinds: Kinds) -> Iterator[Rule]:
