@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, filterfalse, product
+from itertools import chain, combinations, filterfalse, islice, product
 
 from dpmath.proof.readers.tex.nodes import (
     BINDERS,
@@ -19,7 +19,9 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.templates import HOLES
 from dpmath.proof.readers.tex.usage import is_capital, stem
 from dpmath.proofreader.edits import Change
+from dpmath.reader.premises.pieces import is_atomic
 
+_INDICES = tuple("ijkl")
 _NO_TERMS = ("add", "neg", "row", "list", "event", "nothing", "verbatim", "except", "infinity")
 
 
@@ -40,7 +42,7 @@ class Slips:
         self.own, self.symbols = _symbols([side]), _symbols([side, other])
         self.others = _symbols([side, other, *written_out])
         holders = (
-            part for part in self.parts if part.op != "mul" and not is_symbol(part) and part not in copied
+            part for part in self.parts if part.op != "mul" and not is_atomic(part) and part not in copied
         )
         inside = (arg for part in holders for arg in part.args[part.op in ("call", *BINDERS) :])
         # One place for each product: there a factor could be put.
@@ -54,9 +56,11 @@ class Slips:
             self._lost(),
             filter(self._is_for_a_namesake, swaps),
             simple,
+            self._other_indices(),
             self._negated(),
             self._times("2"),
             self._times(r"\frac{1}{2}"),
+            self._scaled(),
         ]
         groups += [
             self._lost_sums(),
@@ -71,9 +75,8 @@ class Slips:
     def of_arithmetic(self) -> Iterator[Change]:
         """Those of signs, numbers and powers alone."""
         simple = (change for part in self.parts for change in _of_a_part(part))
-        return filter(
-            _is_in_the_source, chain(simple, self._negated(), self._times("2"), self._times(r"\frac{1}{2}"))
-        )
+        factors = chain(self._times("2"), self._times(r"\frac{1}{2}"), islice(self._scaled(), 2))
+        return filter(_is_in_the_source, chain(simple, self._negated(), factors))
 
     def of_a_density(self) -> Iterator[Change]:
         """No factor or term is put in or taken out, since that may well give another density."""
@@ -95,7 +98,12 @@ class Slips:
             )
             template = rf"{factor} \cdot #0" if starts_with_a_number else f"{factor} #0"
             yield Change([term], factor if term.text == "1" else template, [term, *symbol])
-        if self.side.op == "add":
+
+    def _scaled(self) -> Iterator[Change]:
+        """A factor that all the terms of the side lack."""
+        numbers = [(each, ()) for each in ("2", r"\frac{1}{2}", "4", r"\frac{1}{4}")]
+        symbols = [*(("#1", (e,)) for e in self.others), *((r"\frac{1}{#1}", (e,)) for e in self._divisors())]
+        for factor, symbol in (*numbers, *symbols) if self.side.op == "add" else ():
             yield Change([self.side], rf"{factor} \left( #0 \right)", [self.side, *symbol])
 
     def _negated(self) -> list[Change]:
@@ -104,13 +112,15 @@ class Slips:
         ] * (self.side.op != "neg")
 
     def _undistributed(self) -> Iterator[Change]:
-        """A minus or a factor that was given to the first of several terms only."""
+        """A minus or a factor that was given to the first of several terms only, or to neither of two."""
         sums = (part.args for part in self.parts if part.op == "add")
         for terms in (each[at:end] for each in sums for at, end in _stretches(each)):
             place, signs = [Node("add", *terms)], ["+" if each.op == "neg" else "-" for each in terms]
             plain = [each.args[0] if each.op == "neg" else each for each in terms]
             if len(terms) < len(HOLES):
                 yield Change(place, " ".join(f"{sign} #{at}" for at, sign in enumerate(signs)), plain)
+            for factor in ("2", r"\frac{1}{2}") if len(terms) == 2 and terms[0].op != "neg" else ():
+                yield Change(place, rf"{factor} \left( #0 \right)", place)
             factors = plain[0].args if plain[0].op == "mul" else ()
             for cut in range(1, len(factors)):
                 inside = Node("add", joined("mul", factors[cut:]), *terms[1:])
@@ -162,6 +172,22 @@ class Slips:
             places = list({part.span: part for part in self.side.parts if part == stray}.values())
             yield from (Change(places, "#0", [symbol]) for symbol in self.symbols if symbol in self.there)
 
+    def _other_indices(self) -> Iterator[Change]:
+        """One index for another: in a subscript, in all of them, or under a ∑ whose terms lack its own."""
+        members = [each for each in self.parts if each.op == "sub" and is_symbol(each)]
+        used = [index for each in members for index in each.args[1:] if stem(index.text) in _INDICES]
+        folds = [
+            each for each in (*self.here, *self.there) if each.op == "over" and each.args[0].op == "name"
+        ]
+        known = dict.fromkeys(each for each in (*(fold.args[0] for fold in folds), *used) if each.span)
+        idle = [
+            each.args[0] for each in self.parts if each in folds and each.args[0] not in each.args[3].parts
+        ]
+        groups = [[each] for each in (*idle, *used)]
+        groups += [[each for each in used if each == index] for index in known if used.count(index) > 1]
+        for places, index in product(groups, known):
+            yield from [Change(places, "#0", [index])] * (index != places[0])
+
     def _is_for_a_namesake(self, swap: Change) -> bool:
         """As μ̂ is for μ, where each stands on one side only."""
         old, new = swap.places[0], swap.parts[0]
@@ -170,9 +196,9 @@ class Slips:
     def _divisors(self) -> list[Node]:
         below = (part.args[1] for part in (*self.here, *self.there) if part.op == "frac")
         factors = [each for part in below for each in (part.args if part.op == "mul" else [part])]
-        return list(
-            dict.fromkeys(each for each in (*factors, *self.symbols) if _is_small(each) and each.letters)
-        )
+        small = (each for each in (*factors, *self.symbols) if _is_small(each))
+        counts = (each for each in self.here if each.op == "add" and len(each.parts) == 3)  # as n + 1 is
+        return list(dict.fromkeys(each for each in (*small, *counts) if each.letters))
 
     def _powers(self) -> Iterator[Change]:
         """A factor that was taken out of a product or a determinant, and not raised to its power."""
@@ -209,6 +235,8 @@ def _of_a_part(part: Node) -> Iterator[Change]:
     args, op = part.args, part.op
     if op == "neg":
         yield Change([part], "+ #0", args)
+        if args[0].op == "mul" and not args[0].args[0].letters:  # a factor −2 or −½ too many
+            yield Change([part], "+ #0", [joined("mul", args[0].args[1:])])
     elif op == "number" and part.text.isdigit():
         value = int(part.text)
         others = dict.fromkeys([value + 1, value - 1, 2 * value, value // 2])

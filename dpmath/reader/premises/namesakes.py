@@ -1,0 +1,59 @@
+"""Symbols whose meaning follows from another's in the same step: θ_j from θ, and μ from X."""
+
+from __future__ import annotations
+
+from dpmath.proof.readers.tex.kinds import Kinds
+from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, substituted, unbracketed
+from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem, symbols_in
+
+Sides = tuple[Node, Node]
+_MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
+
+
+def as_entries(left: Node, right: Node, kinds: Kinds) -> Sides:
+    """θ_j as an entry of the vector θ, and x_ij as one of x_i, in a step that differentiates by an entry."""
+    step = Node("", left, right)
+    symbols = dict.fromkeys(symbols_in(step))
+    entries = {
+        member: Node("sub", Node("bracket", vector), index, span=member.span)
+        for vector in symbols
+        if kinds.of(vector) == "column"
+        for member in symbols
+        if _letter(member) == _letter(vector) and (index := _one_more_index(member, vector))
+    }
+    if not any(part.op == "derivative" and part.args[0] in entries for part in step.parts):
+        return left, right
+    return substituted(left, entries), substituted(right, entries)
+
+
+def _letter(symbol: Node) -> str:
+    return head_of(symbol).replace(r"\bm ", "")
+
+
+def _one_more_index(member: Node, vector: Node) -> Node | None:
+    more = [each for each in member.args[1:] if each not in vector.args[1:]]
+    is_one_more = len(more) == len(member.args[1:]) - len(vector.args[1:]) == 1
+    return more[0] if is_one_more and more[0].text in tuple("ijkl") else None
+
+
+def with_usual_moments(left: Node, right: Node) -> Sides:
+    """μ and σ² as the mean and the variance of the one X that is averaged, of μ_X's X, or of each X_i."""
+    step = Node("", left, right)
+    # That E[X] = μ is what is taken for granted, so it must not be what is checked.
+    if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
+        return left, right
+    averaged = (each for part in step.parts if moment_of(part) for each in symbols_in(part))
+    random, values = set(filter(is_capital, averaged)), dict[Node, Node]()
+    for symbol in (each for each in symbols_in(step) if head_of(each) in _MOMENTS):
+        kind = _MOMENTS[head_of(symbol)]
+        value = symbol if kind == "E" else Node("pow", symbol, number(2))
+        labels = [stem(each.text).upper() for each in symbol.args[1:]]
+        found = [each for each in random if labels in ([], [each.text])]
+        if len(found) == 1 and found[0].op == "name":
+            values[value] = Node("call", name(rf"\mathrm{{{kind}}}"), *found)
+        for moment in (part for part in step.parts if moment_of(part) == kind):
+            member = averaged_in(moment)[0]
+            is_a_sample = member in random and member.args and len(set(map(head_of, random))) == 1
+            if is_a_sample and symbol.args[1:] in ((), member.args[1:]):
+                values[moment] = value
+    return substituted(left, values), substituted(right, values)
