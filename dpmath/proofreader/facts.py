@@ -107,7 +107,7 @@ class Facts:
 
     def laws_near(self, statement: Statement) -> list[Law]:
         """But for one whose variable has since been given some other density."""
-        place, laws, given = self.page.statements.index(statement), list[Law](), list[Node]()
+        place, laws, given = self.page.statements.index(statement), [*self.page.setting.laws], list[Node]()
         for at, each in enumerate(self._nearest_first(statement)):
             laws += [law for law in _laws(each) if at >= place or not any(map(law.density_for, given))]
             if each.subject and each.is_a_chain and not each.is_derived and each.subject != statement.subject:

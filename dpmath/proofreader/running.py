@@ -14,7 +14,8 @@ from dpmath.proofreader.findings import Finding
 from dpmath.proofreader.reports import Report
 from dpmath.proofreader.statements import Page
 from dpmath.proofreader.steps import Judge
-from dpmath.reader.typed import conditions_in, require_raw
+from dpmath.reader.givens import conditions_in
+from dpmath.reader.strings import require_raw
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".rmd", ".qmd", ".tex", ".rnw", ".rst", ".ipynb", ".txt")
 Progress = Callable[[int, int], object]

@@ -14,6 +14,7 @@ from dpmath.proof.readers.tex.chains import STEPS, Chain, chains_in
 from dpmath.proof.readers.tex.declarations import declare, give_size, symbol_in
 from dpmath.proof.readers.tex.macros import Macro
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name
+from dpmath.proof.readers.tex.shorthand import spelt_out
 from dpmath.proof.readers.tex.spelling import tokens_of
 from dpmath.proof.readers.tex.splitting import split
 from dpmath.proof.readers.tex.syntax import parse
@@ -22,9 +23,9 @@ from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.proofreader.documents import Document
 from dpmath.proofreader.edits import Edit
 from dpmath.proofreader.misprints import Glossary
+from dpmath.reader.givens import conditions_in, take_as_given
 from dpmath.reader.premises.laws import as_a_density, is_a_law, variable_of_density
 from dpmath.reader.questions import Setting
-from dpmath.reader.typed import chains_of, conditions_in
 
 RECENT = 4  # statements, one of which a formula that starts with a sign goes on from
 _SYMMETRIC = re.compile("symm|simétr|definit|covarian|対称|正定|共分散|对称|协方差|대칭", re.IGNORECASE)
@@ -135,7 +136,8 @@ class Page:
             if left.tree and right.tree and sign.text in ("=", ":=")
         ]
         self.setting = Setting(alike, conditions)
-        for chain in (*chains, *(chain for text in assumed for chain in chains_of(text))):
+        take_as_given(assumed, self.setting)
+        for chain in chains:
             declare(chain, self.setting.kinds)
         self._read_prose(chains)
         self.setting.learn()
@@ -164,7 +166,7 @@ class Page:
     def _chains(self) -> Iterator[Chain]:
         for offset, source in self.document.formulas():
             try:
-                yield from chains_in(tokens_of(source, offset, self.macros))
+                yield from spelt_out(chains_in(tokens_of(source, offset, self.macros)))
             except Unreadable as obstacle:
                 signs = [token for token in lex(source, offset) if token.text in ("=", r"\propto")][:1]
                 side = Side(offset, offset + len(source), obstacle=obstacle)

@@ -19,9 +19,9 @@ from dpmath.proof.terms import Binder, Symbol, Term
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.reader.checking import TIMEOUT, verdict_on
 from dpmath.reader.questions import Question
-from dpmath.reader.typed import chains_of, question_about, verdict_on_question
+from dpmath.reader.strings import DELIMITERS, chains_of
+from dpmath.reader.typed import question_about, verdict_on_question
 
-_DELIMITERS = re.compile(r"\$|(?<!\\)\\[][()]")
 # People type AF(a, n) for \mathrm{AF}(a, n), and a Japanese keyboard may give ＋ for +.
 _BARE_NAME = re.compile(r"(?<![\\A-Za-z])(AF|Beta)(?=\s*(?:\\left)?\()")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -76,7 +76,7 @@ def _question(asked: Claim, text: str) -> Question:
 
 def _last_side(text: str) -> str:
     """What follows the last = of a formula. It is parsed here, since `check` words its errors for Python."""
-    text = _BARE_NAME.sub(r"\\mathrm{\1}", _DELIMITERS.sub("", text.translate(_FULL_WIDTH)))
+    text = _BARE_NAME.sub(r"\\mathrm{\1}", DELIMITERS.sub("", text.translate(_FULL_WIDTH)))
     chains = chains_in(tokens_of(text, 0, {}))
     signs = [sign for chain in chains for sign in chain.signs]
     if len(chains) != 1 or not chains[0].sides[-1] or any(sign.text not in _EQUALS for sign in signs):

@@ -74,8 +74,8 @@ def check(
     conditions, variables, proportional = listed(given), listed(in_), in_ is not None
     timeout = positive("timeout", timeout)
     if rhs is None:
-        lhs, rhs, with_sign = _sides(lhs)
-        proportional |= with_sign
+        lhs, rhs, with_sign, stated = _sides(lhs)
+        conditions, proportional = [*conditions, *stated], proportional or with_sign
     if typed := with_latex_kept([lhs, rhs], conditions, variables):
         question = question_about(typed[0], typed[1], typed[2] if proportional else None)
         return verdict_on_question(question, partial(verdict_on, timeout=timeout))
@@ -86,14 +86,14 @@ def check(
     return verdict_on(claim, timeout)
 
 
-def _sides(equation: Any) -> tuple[Any, Any, bool]:
-    """The sides of an equation, and whether they are only said to be proportional."""
+def _sides(equation: Any) -> tuple[Any, Any, bool, list[str]]:
+    """The sides of an equation, whether they are only said to be proportional, and its own conditions."""
     if isinstance(equation, str):
         return equation_in(equation)
     if isinstance(equation, Term) and equation.op == "==":
-        return equation.args[0], equation.args[1], False
+        return equation.args[0], equation.args[1], False, []
     if is_sympy(equation) and equation.is_Equality:
-        return equation.lhs, equation.rhs, False
+        return equation.lhs, equation.rhs, False, []
     raise TypeError(f"Give two sides, or one equation, not {equation}")
 
 

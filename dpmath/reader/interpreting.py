@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -21,8 +22,8 @@ from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import stem, symbols_in
-from dpmath.proof.terms import INFINITY, Apply, Binder, Symbol, Term
-from dpmath.proof.terms.constructors import Eq
+from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Symbol, Term
+from dpmath.proof.terms.constructors import Always, Eq
 from dpmath.proof.terms.functions import binomial
 from dpmath.reader.claims import claim_of
 from dpmath.reader.premises.pieces import outline
@@ -34,6 +35,7 @@ from dpmath.reader.vocabulary import VOCABULARY
 from dpmath.theory.laws import binomial_pmf
 
 WORK_FOR_CONDITIONS, WORK_FOR_A_READING, MOST_REFITS = 3_000, 20_000, 2
+DEFINITE = "its square matrices are taken to be symmetric and positive definite"
 _COVARIANCES = {r"\Sigma", r"\Lambda", r"\Omega", r"\Psi", "S", "V"}
 Refits = dict[Sense, list[Exceptions]]
 
@@ -55,11 +57,24 @@ class Interpretation:
         self.exceptions: Exceptions = {}
         self.work = 0
         self.meaning, (self.lhs, self.rhs, *stated) = self._fitted({} if refits is None else refits)
+        numbers = (
+            node for each, node in self.meaning.made.items() if not (each.sort.gives or each.sort).shape
+        )
+        if any(setting.kinds.family(each) in setting.surely_arrays for each in numbers):
+            raise Unreadable("its shapes do not fit what is given")
         if self.is_flattened:
             reading.remark("its vectors and matrices are read as numbers")
-        self.stated = [*stated, *setting.given]
+        self.stated = [*map(self._for_every_member, stated), *setting.given]
         self.in_ = self._variables() if self.sense.proportional else ()
         self.positive = self._positive()
+
+    def _for_every_member(self, condition: Term) -> Term:
+        """x_i > 0 is about every i, if the step has no i of its own."""
+        parts, own = list(condition.walk()), self.lhs.free | self.rhs.free
+        uses = Counter(each for part in parts if part.op == "call" for each in part.args[1:])
+        indices = [each for each in condition.free - own if each.sort == INTEGER and uses[each]]
+        is_about_members = len(indices) == 1 and parts.count(indices[0]) == uses[indices[0]]
+        return Always(indices[0], condition) if is_about_members else condition
 
     def _sense(self, left: Node, right: Node, reading: Reading) -> Sense:
         asked = Sense(left, right, self.question.proportional, self.question.variables)
@@ -161,7 +176,7 @@ class Interpretation:
         doubtful = [
             each for each in others if each in transposed and self.meaning.made.get(each) not in stated
         ]
-        is_definite = len(others) > len(doubtful) and self.reading.choose("definite", "", "")
+        is_definite = len(others) > len(doubtful) and self.reading.choose("definite", "", DEFINITE)
         symbols = [each for each in symbols if each not in (doubtful if is_definite else others)]
         # A binomial coefficient that is dropped as a constant is not 0.
         possible = [each for each in map(_is_possible, parts) if each is not None] if self.in_ else []
@@ -192,7 +207,7 @@ class Interpretation:
     @property
     def is_transparent(self) -> bool:
         """Whether the terms say all that the sides do, so that a difference between them is one in fact."""
-        imaginary = any(node.text == "i" for node in self.meaning.made.values())
+        imaginary = any(each.name == "i" for each in self.lhs.free | self.rhs.free)
         return not (self.meaning.opaque or self.meaning.finite or imaginary)
 
     @cached_property

@@ -16,7 +16,7 @@ from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import Usage
 from dpmath.proof.terms import Term
 from dpmath.reader.premises.conventions import Conventions
-from dpmath.reader.premises.laws import as_a_density
+from dpmath.reader.premises.laws import Law, as_a_density
 from dpmath.reader.premises.pieces import without_copies
 from dpmath.reader.premises.search import Condition, Premises
 from dpmath.reader.vocabulary import VOCABULARY
@@ -36,6 +36,8 @@ class Setting:
         self.fixed: Mapping[Node, Term] = {}
         self.notation = Notation()
         self.given: Sequence[Term] = ()
+        self.laws: list[Law] = []
+        self.surely_arrays: set[str] = set()  # the families that no reading may take for numbers
         self.conventions = Conventions((), self.kinds)
 
     def adopt(self, notation: Notation) -> None:
@@ -53,7 +55,8 @@ class Setting:
     def learn(self) -> None:
         """To be called once all that is declared of the symbols has been added to `kinds`."""
         for condition in (each for each in self.conditions if each.signs == (r"\succ",)):
-            self.kinds.arrays.add(self.kinds.family(condition.sides[0]))
+            self.surely_arrays.add(self.kinds.family(condition.sides[0]))
+        self.kinds.arrays |= self.surely_arrays
         equations = [list(self._readable(sides)) for sides in self._equations]
         self.kinds.learn(equations)
         self.conventions = Conventions(

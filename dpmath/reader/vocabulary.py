@@ -36,6 +36,8 @@ _MEANINGS: dict[tuple[str, str], list[Known]] = {
     (r"\Gamma", "_"): [_plain(multigamma)],
     (r"\psi \digamma", ""): [Known(digamma, remark="ψ is the digamma function")],
     (r"B Beta \beta", ","): [_plain(Beta)],
+    ("max", ","): [Known(lambda a, b: cases(a >= b, a, b), shapes="11 11")],
+    ("min", ","): [Known(lambda a, b: cases(a <= b, a, b), shapes="11 11")],
     ("AF", ","): [_plain(AF)],
     ("stirling1", ","): [_plain(stirling1)],
     ("stirling2", ","): [_plain(stirling2)],

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from dpmath.proof.evaluator import NO_WITNESS
 from dpmath.proof.kernel.claims import Claim
 from dpmath.proof.readers.tex.readings import readings
 from dpmath.proof.readers.tex.tokens import Unreadable
@@ -65,7 +66,8 @@ def verdict_under(one: Interpretation, claim: Claim, decide: Decide) -> Verdict:
     if lacks_a_value(verdict):
         parts = (part for side in (claim.lhs, claim.rhs) for part in side.walk() if part.free <= side.free)
         if limits := list(filter(is_a_limit, parts)):
-            verdict = decide(replace(claim, given=(*claim.given, *map(converges, limits))))
+            converging = decide(replace(claim, given=(*claim.given, *map(converges, limits))))
+            verdict = verdict if NO_WITNESS in converging.reason else converging
     if lacks_a_value(verdict):
         reason = f"one side has no value at some point. {verdict.counterexample}"
         return Verdict(Status.UNDECIDED, reason=reason, claim=verdict.claim)

@@ -22,6 +22,10 @@ TRUE = [
     r"(\bm{x} - \bm{\mu})^\top \Lambda \bm{x} = \operatorname{tr}(\Lambda \bm x (\bm x - \bm\mu)^T)",
     r"|\beta \Sigma| = \beta^d |\Sigma|",
     r"\log((y - X^T w)^T (y - X^T w)) = \log(y^T y - 2 w^T X y + w^T X X^T w)",
+    r"\sum_{i=1}^n -\log p_i = -\log \prod_{i=1}^n p_i",
+    r"\max\{a, b\} + \min(a, b) = a + b",
+    r"x^10 x^-1 e^-x = x^9 / e^x",
+    r"\sum_{1 \le i < n} i = n (n - 1) / 2",
     r"\frac{d}{dp} p^2 (1 - p) = 2p - 3p^2",
     r"\prod_{i=1}^n \lambda^{y_i} e^{-\lambda} = \lambda^{\sum_{i=1}^n y_i} e^{-n\lambda}",
     r"\mathcal{N}(x \mid m, s^2) = \frac{1}{s \sqrt{2\pi}} \exp\left\{-\frac{(x - m)^2}{2 s^2}\right\}",
@@ -33,6 +37,10 @@ FALSE = [
     r"|\beta \Sigma| = \beta |\Sigma|",
     r"\log(a + b) = \log a + \log b",
     r"|x| = x",
+    "(n!)! = n!",
+    r"\sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c",
+    r"\operatorname{tr}(ABC) = \operatorname{tr}(BAC)",
+    r"\operatorname{Var}(aX) = a \operatorname{Var}(X)",
     r"X (X^T X)^{-1} X^T = I",
     r"\int_0^\infty t^{a-1} e^{-bt} dt = \Gamma(a) b^{a}",
 ]
@@ -45,13 +53,38 @@ def test_a_true_equation_is_proved(equation):
 
 @pytest.mark.parametrize("equation", FALSE)
 def test_a_false_equation_is_refuted(equation):
-    assert dp.check(equation).status == "refuted"
+    assert "Refuted" in str(dp.check(equation))
+
+
+@pytest.mark.parametrize("equation", ["5!! + 4!! = 23", r"(2k - 1)!! = \frac{(2k)!}{2^k k!}"])
+def test_a_double_factorial_skips_every_other_factor(equation):
+    assert dp.check(equation).meets("checked")
+
+
+def test_a_series_that_never_converges_is_said_to_have_no_value():
+    assert "diverges" in dp.check(r"\sum_{k=0}^\infty 2^k = -1").reason
 
 
 def test_only_the_conditions_that_are_needed_are_taken():
     assert dp.check("x + y", "y + x").claim.given == ()
     assert [str(each) for each in dp.check(r"\frac{x}{x}", "1").claim.given] == ["x ≠ 0"]
     assert [str(each) for each in dp.check(r"\sqrt{s^2}", "s").claim.given] == ["s > 0"]
+
+
+def test_what_a_claim_holds_by_is_said():
+    assert "false without them" in dp.check(r"\sqrt{s^2} = s").reading[0]
+    assert "read as numbers" in dp.check("AB = BA").reading[0]
+
+
+def test_a_matrix_is_symmetric_only_if_that_is_given_or_it_is_a_covariance():
+    gradient = r"\frac{\partial}{\partial x} x^T A x = 2 A x"
+    assert (verdict := dp.check(gradient)).status == "refuted" and "symmetric" in verdict.reading[0]
+    assert dp.check(gradient, given=r"A \succ 0") and dp.check(gradient.replace("A", r"\Sigma"))
+
+
+def test_a_lost_factor_n_is_refuted_with_the_mean_as_it_is_meant():
+    verdict = dp.check(r"\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - \bar x^2")
+    assert verdict.status == "refuted" and verdict.counterexample.values.keys() == {"n", "x"}
 
 
 def test_a_stated_sign_is_not_overruled():
@@ -81,7 +114,8 @@ def test_what_rests_on_an_unknown_function_is_not_refuted():
 
 def test_an_expectation_is_linear_but_that_is_no_proof():
     assert dp.check(r"\mathbb{E}[aX + b] = a \mathbb{E}[X] + b").status == "checked"
-    assert dp.check(r"\mathbb{E}[X^2] = \mathbb{E}[X]^2").status == "undecided"
+    assert dp.check(r"\mathbb{E}[X^2] = \mathbb{E}[X]^2").status == "refuted"
+    assert dp.check(r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]").status == "undecided"
 
 
 def test_latex_and_terms_share_their_symbols():

@@ -289,7 +289,7 @@ class _Writer:
 def _takes(powers: dict[Poly, Ratio], base: Poly, times: Ratio) -> bool:
     """Divide the powers by base^times, if they hold as much."""
     held = powers.get(base, NOUGHT)
-    if held.atoms or times.atoms or held.top.constant / times.top.constant < 1:
+    if held.atoms or times.atoms or not times.top.constant or held.top.constant / times.top.constant < 1:
         return False
     powers[base] = held - times
     return True

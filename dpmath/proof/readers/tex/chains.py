@@ -64,7 +64,8 @@ def _without_remarks(side: list[Token]) -> list[Token]:
             return _without_remarks(side[: -len(last)])
         if before[-1][0].text == r"\dots" and (len(inside) < 3 or "".join(inside).replace(".", "").isdigit()):
             return side[: -len(last) - 1]
-    return side[:-1] if before and last[0].text in ("+", r"\cdot") else side
+    is_dangling = before and last[0].text in ("+", r"\cdot") and before[-1][0].text not in ("^", "_")
+    return side[:-1] if is_dangling else side
 
 
 def _is_in_the_margin(heads: list[str], at: int) -> bool:

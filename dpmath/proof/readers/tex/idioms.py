@@ -26,8 +26,11 @@ _PHRASES = [
             "#1 _ { #4 = #2 } ^ { #5 } #1 _ { #3 = #2 } ^ { #4 - 1 }",
         ),
         (rf"{_FOLD}{_END}{_AT_MOST}{_INDEX}{_AT_MOST}{_END}\}} (?!\^)", "#1 _ { #3 = #2 } ^ { #4 }"),
+        (rf"{_FOLD}{_END}{_AT_MOST}{_INDEX}< {_END}\}} (?!\^)", "#1 _ { #3 = #2 } ^ { #4 - 1 }"),
         (rf"{_FOLD}{_INDEX}< {_INDEX}\}} (?!\^)", "#1 _ { #2 = 1 } ^ { #3 - 1 }"),
         (rf"{_FOLD}{_INDEX}> {_INDEX}\}} ", "#1 _ { #2 = #3 + 1 }"),
+        # TeX raises one token only, but nobody means x¹ 0 or x⁻ 1.
+        (r"(?<!_ )([A-Za-z)] |1 0 )\^ (1 (?:\d )+|- (?:\d )+)|(e )\^ (- [a-z] )", "#1 #3 ^ { #2 #4 }"),
         # 2e − 1 is no number, but 2.5e-1 and 1e-5 are.
         (
             r"(?<![\d.^_] )((?:\d )+\. (?:\d )+|1 )[eE] (?:\+ |(- ))(?:0 )?((?:\d ){1,3})",

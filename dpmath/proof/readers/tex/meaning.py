@@ -28,7 +28,7 @@ from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import DENSITIES, moment_of, stem, symbols_in
-from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Number, Symbol, Term, relation
+from dpmath.proof.terms import INFINITY, INTEGER, ONE, PI, REAL, ZERO, Number, Symbol, Term, relation
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.definitions import Definition
 from dpmath.proof.terms.functions import AF, binomial, falling
@@ -109,6 +109,9 @@ class Meaning(Calculus):
             return self._moment(node, moment)
         if is_symbol(node):
             return self._named(node)
+        if node.op == "factorial" == node.args[0].op:  # n!! = n (n − 2) ⋯
+            n = self.whole(node.args[0].args[0])
+            return 2 ** (n / 2) * build.Gamma(n / 2 + 1) * (2 / PI) ** ((1 - (-ONE) ** n) / 4)
         if node.op in _PLAIN:
             return _PLAIN[node.op](self.term(node.args[0]))
         if node.op in ("dots", "verbatim", "nothing", "mark", "row"):

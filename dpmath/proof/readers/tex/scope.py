@@ -109,6 +109,8 @@ class Scope:
         free = (at for at, term in enumerate(later, 1) if _is_free(variable, later[:at]))
         needed = 0 if is_a_derivative or self.usage.is_declared(variable) else max(free, default=0)
         is_closed = len(items) == 2 and items[1].op == "bracket"
+        # To stretch a plain ∑ over terms without its index would excuse the commonest slip, a lost factor n.
+        is_closed |= items[0].text == r"\sum" and all(each.op != "by" for each in items)
         if (
             needed == len(later)
             or is_closed

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 
 from dpmath.proof.readers.tex.chains import CLOSERS, RELATIONS
 from dpmath.proof.readers.tex.idioms import with_idioms_respelt
@@ -89,6 +90,7 @@ _FONTS = _BOLD | _UPRIGHT | _OTHER_FONTS
 _OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\bm", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
 _CONNECTIVES = {"if", "and", "or", "where", "for", "with", "when", "otherwise", "since", "then", "so", "as"}
 # Names that people type without a backslash. One of two letters must be a whole word.
+_TYPED = {">=": r"\geq", "<=": r"\leq", "!=": r"\neq", "==": "=", "=>": r"\Rightarrow"}
 _BARE = re.compile(
     r"argmax|argmin|const|exp|logit|log|sin|cos|det|"
     r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|"
@@ -104,7 +106,7 @@ def tokens_of(source: str, offset: int, macros: Mapping[str, Macro]) -> list[Tok
         raise Unreadable(f"it has more than {MOST_TOKENS:,} tokens", offset)
     try:
         respelt = list(_respelt(_half_paired(expanded(tokens, {**macros, **_REWRITES}))))
-        return with_idioms_respelt(_with_words_joined(respelt))
+        return _with_signs_joined(with_idioms_respelt(_with_words_joined(respelt)))
     except RecursionError:
         raise Unreadable("it is nested too deeply", offset) from None
 
@@ -251,6 +253,17 @@ def _with_words_joined(tokens: list[Token]) -> list[Token]:
             token = joined.pop()
             joined.pop()
         joined.append(token)
+    return joined
+
+
+def _with_signs_joined(tokens: list[Token]) -> list[Token]:
+    """Signs typed as in a program. Apart from x != 0, a ! that touches its n is a factorial."""
+    joined = list[Token]()
+    for token, following in zip_longest(tokens, tokens[1:]):
+        sign = _TYPED.get(joined[-1].text + token.text) if joined and joined[-1].end == token.start else None
+        if sign == r"\neq" and joined[1:] and joined[-2].end == joined[-1].start:
+            sign = sign if following and following.text == "0" else None
+        joined.append(Token(sign, joined.pop().start, token.end) if sign else token)
     return joined
 
 

@@ -107,10 +107,17 @@ class _Parser(Cursor):
             first = self.tokens[self.at]
             if first.text == "+" and items[-1].op == "dot":  # a stray dot
                 return Node("run", *items[:-1])
-            items.append(self.made(self.take(), "neg", self.item()) if first.text == "-" else self.item())
+            items += self.negated(items[-1]) if first.text == "-" else [self.item()]
         if sum(item.op in _BEFORE_A_SIGN[1:] for item in items) > MOST_LEVELS:
             raise Unreadable(f"it is nested more than {MOST_LEVELS} levels deep", items[0].start)
         return Node("run", *items)
+
+    def negated(self, before: Node) -> list[Node]:
+        """The item after a minus sign. In ∑ −log p the sign is a factor, since log has yet to take its p."""
+        sign, item = self.take(), self.item()
+        if item.op in _BEFORE_A_SIGN and before.op not in ("slash", "function"):
+            return [Node("neg", number(1), span=(sign.start, sign.end)), item]
+        return [self.made(sign, "neg", item)]
 
     def item(self) -> Node:
         first = self.take()
