@@ -39,6 +39,7 @@ from dpmath.notation import (
     t,
     xbar,
 )
+from dpmath.proof.tactics.edits import places
 
 u, y, f, A, B = real("u"), real("y"), family("f"), matrix("A"), matrix("B")
 SQUARES = n * quad(xbar - mu, Lam) + beta * quad(mu - mu0, Lam)
@@ -100,3 +101,9 @@ def test_a_derivation_shows_the_repair_under_the_wrong_line():
     mine.equals(u * (u + 1) + 1)
     for shown in (repr(mine), mine._repr_markdown_()):
         assert shown.index("Refuted") < shown.index("The second term lacks a factor") < shown.rindex("Proved")
+
+
+def test_no_repair_puts_a_real_number_in_the_limit_of_a_sum():
+    (limit,) = (each for each in places(Sum(k, 1, n, k), n) if each.term == n)
+    with pytest.raises(TypeError):
+        limit.replaced(n / 2)

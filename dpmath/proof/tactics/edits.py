@@ -58,6 +58,8 @@ def places(
             continue
 
         def put_back(new: Term, at: int = at) -> Term:
+            if term.op == "range" and new.sort != INTEGER:
+                raise TypeError("A sum's limits are whole numbers")
             args = (*term.args[:at], new, *term.args[at + 1 :])
             return put(
                 Binder(term.op, term.var, *args[1:]) if isinstance(term, Binder) else rebuild(term, args)
