@@ -167,3 +167,7 @@ def test_long_algebra_is_spelt_out():
     verdict = dp.check(quad(v - mu, Lam) - quad(v, Lam), quad(mu, Lam) - 2 * v.T * Lam * mu + 0 * tr(Lam))
     assert next(iter(verdict.proof)).why == "Multiply out, and collect like terms."
     assert dp.check(Integral(u, 0, 1, exp(u**2)), Integral(u, -1, 0, exp(u**2))).proof is None
+
+
+def test_a_power_of_zero_is_written_out_at_once():
+    assert "time" not in dp.derive(r"\sqrt{\prod_{i=1}^n 0}").reason

@@ -154,7 +154,8 @@ class _Writer:
             base = next(known, -whole if self.ctx.sign_of_polynomial(whole) == NEGATIVE else whole)
             constant /= (base.lead / factor.lead) ** times
             powers[base] = powers.get(base, NOUGHT) + Ratio.of(times)
-        for base in (each for each in powers if not each.atoms):  # 2 · 2^x is 2^(x + 1)
+        numbers = [each for each in powers if not each.atoms and abs(each.constant) > 1]
+        for base in numbers if constant else ():  # 2 · 2^x is 2^(x + 1)
             for sign in (1, -1):
                 while (constant.numerator, constant.denominator)[sign < 0] % base.constant == 0:
                     constant /= base.constant**sign
