@@ -1,7 +1,5 @@
 """Split a list, an array or a data frame into columns of cells, without judging what they hold."""
 
-from __future__ import annotations
-
 import decimal
 import numbers
 import unicodedata
@@ -32,7 +30,7 @@ class Cells:
     def ordered(self) -> bool:
         return self.present().values.dtype.kind in "iuf" and not self.declared_category
 
-    def present(self) -> Cells:
+    def present(self) -> "Cells":
         """The column without its gaps."""
         if not self.missing.any():
             return self
@@ -74,7 +72,9 @@ def split_columns(X: Any, width: int | None = None) -> tuple[list[Cells], bool]:
         raise TypeError("Sparse matrices are not supported. Pass X.toarray().")
     if not isinstance(X, np.ndarray | list | tuple | Mapping) and not hasattr(X, "iloc"):
         X = _through_narwhals(X)
-    columns, named = _split_frame(X, width) if _has_labels(X) else (_split_array(X, width), False)
+    records = isinstance(X[0] if isinstance(X, list | tuple) and X else X, Mapping)
+    labelled = records or hasattr(X, "iloc") or (isinstance(X, np.ndarray) and X.dtype.names)
+    columns, named = _split_frame(X, width) if labelled else (_split_array(X, width), False)
     if not columns or not len(columns[0].values):
         raise ValueError("The table is empty: it needs at least one row and one column.")
     return columns, named
@@ -99,12 +99,6 @@ def _through_narwhals(X: Any) -> Any:
     return pd.DataFrame(columns)
 
 
-def _has_labels(X: Any) -> bool:
-    if isinstance(X, list | tuple):
-        return bool(X) and isinstance(X[0], Mapping)
-    return hasattr(X, "iloc") or isinstance(X, Mapping) or bool(isinstance(X, np.ndarray) and X.dtype.names)
-
-
 def _split_frame(X: Any, width: int | None) -> tuple[list[Cells], bool]:
     import pandas as pd
 
@@ -127,7 +121,12 @@ def _split_array(X: Any, width: int | None) -> list[Cells]:
     # As objects, the numbers in a row such as [1.5, "red"] stay numbers.
     array = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
     if array.ndim == 1 and array.dtype == object:
-        _require_equal_lengths(array)
+        lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in array]
+        if odd := next((row for row, length in enumerate(lengths) if length != lengths[0]), None):
+            raise ValueError(
+                f"Row {odd} has {lengths[odd]} values, but row 0 has {lengths[0]}. "
+                "Give every row one value for each column."
+            )
     if array.ndim not in (1, 2):
         raise ValueError(
             f"Expected rows and columns, or one column, but got {type(X).__name__} of shape {array.shape}."
@@ -139,38 +138,21 @@ def _split_array(X: Any, width: int | None) -> list[Cells]:
     return [_cells(f"x{j}", array[:, j], masked[:, j]) for j in range(array.shape[1])]
 
 
-def _require_equal_lengths(rows: NDArray[np.object_]) -> None:
-    lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in rows]
-    for position, length in enumerate(lengths):
-        if length != lengths[0]:
-            raise ValueError(
-                f"Row {position} has {length} values, but row 0 has {lengths[0]}. "
-                "Give every row one value for each column."
-            )
-
-
 def _cells(
     name: str, values: NDArray[Any], missing: NDArray[np.bool_], index: Any = None, declared: bool = False
 ) -> Cells:
     if values.dtype.kind in "SUT":
         values = (np.char.decode(values) if values.dtype.kind == "S" else values).astype(object)
     if values.dtype == object:
-        values = _narrowed(values)
-    if values.dtype == object:
-        missing = missing | np.array([_is_blank(cell) for cell in values], dtype=bool)
-    elif values.dtype.kind == "f":
+        if (types := set(map(type, values))) <= {bool, np.bool_}:
+            values = values.astype(bool)
+        elif all(issubclass(kind, numbers.Real | decimal.Decimal | np.bool_) for kind in types):
+            values = values.astype(float)
+        else:
+            missing = missing | np.array([_is_blank(cell) for cell in values], dtype=bool)
+    if values.dtype.kind == "f":
         missing = missing | np.isnan(values)
     return Cells(name, values, missing, index, declared)
-
-
-def _narrowed(values: NDArray[np.object_]) -> NDArray[Any]:
-    """Objects as booleans or floats, if that is what they all are."""
-    types = set(map(type, values))
-    if types <= {bool, np.bool_}:
-        return values.astype(bool)
-    if all(issubclass(kind, numbers.Real | decimal.Decimal | np.bool_) for kind in types):
-        return values.astype(float)
-    return values
 
 
 def _is_blank(cell: Any) -> bool:

@@ -26,7 +26,7 @@ SPREADS_A_STRENGTH = 4
 MEAN_VARIANCE_FACTOR = 10
 LARGEST_BETA = 0.03
 
-_STEPS, _CANDIDATE_SEEDS = 10, 4
+_PLAIN_STEPS, _STEPS, _CANDIDATE_SEEDS = 5, 10, 4
 # A column that varies less than this within clusters says nothing of their size, and keeps its own spread.
 _NO_SPREAD = 1e-10
 
@@ -117,12 +117,12 @@ def k_means(Z: Floats, k: int, rng: np.random.Generator) -> Labels:
     This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
     """
     labels = _seed(Z, k, rng)
-    for _ in range(_STEPS // 2):
-        labels = _nearest_mean(Z, labels)
-    for _ in range(_STEPS):
-        whitening = np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
-        previous, labels = labels, _nearest_mean(Z @ whitening, labels)
-        if np.array_equal(labels, previous):
+    for step in range(_PLAIN_STEPS + _STEPS):
+        plain = step < _PLAIN_STEPS
+        X = Z if plain else Z @ np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
+        means = cluster_means(X, labels)
+        previous, labels = labels, _without_gaps((X @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
+        if not plain and np.array_equal(labels, previous):
             break
     return labels
 
@@ -141,11 +141,6 @@ def _seed(Z: Floats, k: int, rng: np.random.Generator) -> Labels:
         labels[best < nearest] = label
         nearest = np.minimum(nearest, best)
     return _without_gaps(labels)
-
-
-def _nearest_mean(Z: Floats, labels: Labels) -> Labels:
-    means = cluster_means(Z, labels)
-    return _without_gaps((Z @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
 
 
 def _without_gaps(labels: Labels) -> Labels:

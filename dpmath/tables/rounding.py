@@ -97,5 +97,4 @@ def find_copies(Z: Floats, n_measurements: int) -> tuple[Labels, Labels] | None:
             _, lower, upper = np.intersect1d(moved, places, return_indices=True)
             if len(lower) > len(rows) / 2 or 3 * np.sum(counts[lower] * counts[upper]) > twins:
                 return None
-    order = np.argsort(first)
-    return first[order], np.argsort(order)[kinds]
+    return np.unique(first[kinds], return_inverse=True)

@@ -1,11 +1,9 @@
 """How each column of a table is modelled, and the way between the user's units and the model's."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -102,7 +100,7 @@ class Schema:
         return plain | columns | {"index": index_to_plain(self.index)}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Schema:
+    def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Self:
         """The schema that `to_plain` wrote, in this version or an earlier one."""
 
         def column(entry: dict[str, Any]) -> Column:
