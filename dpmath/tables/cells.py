@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+_GAPS = ("nan", "NaT", "<NA>")
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -25,10 +27,6 @@ class Cells:
     @property
     def numeric(self) -> bool:
         return self.values.dtype.kind in "biuf"
-
-    @property
-    def ordered(self) -> bool:
-        return self.present().values.dtype.kind in "iuf" and not self.declared_category
 
     def present(self) -> "Cells":
         """The column without its gaps."""
@@ -149,13 +147,8 @@ def _cells(
         elif all(issubclass(kind, numbers.Real | decimal.Decimal | np.bool_) for kind in types):
             values = values.astype(float)
         else:
-            missing = missing | np.array([_is_blank(cell) for cell in values], dtype=bool)
+            blank = (not c.strip() if isinstance(c, str) else c is None or str(c) in _GAPS for c in values)
+            missing = missing | np.fromiter(blank, bool)
     if values.dtype.kind == "f":
         missing = missing | np.isnan(values)
     return Cells(name, values, missing, index, declared)
-
-
-def _is_blank(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return not cell.strip()
-    return cell is None or str(cell) in ("nan", "NaT", "<NA>")

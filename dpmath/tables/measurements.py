@@ -66,11 +66,10 @@ def centre_and_scale(values: Floats) -> tuple[float, float]:
     (2.0, 1.0)
     """
     inliers = values[is_inlier(values) & ~np.isnan(values)]
-    if (width := float(np.ptp(inliers))) == 0:
-        return float(inliers[0]), 1.0
+    width = float(np.ptp(inliers)) or 1.0
     # Squares are taken on a unit range, where they can neither overflow nor vanish.
     unit = (inliers - inliers[0]) / width
-    return float(inliers[0] + width * unit.mean()), float(width * unit.std())
+    return float(inliers[0] + width * unit.mean()), float(width * unit.std()) or 1.0
 
 
 def rounding_step(values: Floats) -> float:

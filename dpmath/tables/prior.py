@@ -46,28 +46,22 @@ def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Catego
 
     The pilots are the measurements' partition, and ones made from the categories' leading components.
     """
-    column, starts, n = np.repeat(np.arange(len(levels)), levels), levels.cumsum() - levels, len(codes)
-    cells = codes[:, column] == np.arange(len(column)) - starts[column]
-    totals = cells.sum(axis=0) + 1.0
-    shares = totals / np.add.reduceat(totals, starts)[column]
-    # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
-    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)
-    priors = weights[:, None, None] * levels[column] * shares
-
-    def evidence(labels: Labels) -> Floats:
-        counts = (labels == np.unique(labels)[:, None]).astype(float) @ cells
-        seen, prior = np.add.reduceat(counts, starts, axis=1), weights[:, None, None] * levels
-        within = (gammaln(priors + counts) - gammaln(priors)).sum(axis=(1, 2))
-        return np.asarray(within - (gammaln(prior + seen) - gammaln(prior)).sum(axis=(1, 2)))
-
-    best = evidence(measured)
-    if len(weights) > 1 and n >= 8:
-        rng, centred = np.random.default_rng(0), (cells - cells.mean(axis=0)).astype(np.float32)
-        scores = rng.standard_normal((n, min(12, n // 2)), np.float32)
+    marks = [column[:, None] == np.arange(count) for column, count in zip(codes.T, levels, strict=True)]
+    n, pilots = len(codes), [(measured, 0.0)]
+    if len(levels) > 1 and n >= 8:
+        rng, cells = np.random.default_rng(0), np.hstack(marks, dtype=np.float32)
+        scores, centred = rng.standard_normal((n, min(12, n // 2)), np.float32), cells - cells.mean(axis=0)
         for _ in range(12):
             scores = np.linalg.svd(centred @ (centred.T @ scores), full_matrices=False).U
         for k in (k for k in (2, 3, 4, 6, 8, 12) if k <= n / 4):
             labels = k_means(scores[:, : k - 1].astype(float) * np.sqrt(n), k, rng)
-            best = np.maximum(best, evidence(labels) + gammaln(np.bincount(labels)).sum() - gammaln(n))
-    chosen = np.split(priors[best.argmax(), 0], starts[1:])
-    return Categorical(concentrations=[[*prior, UNSEEN_WEIGHT] for prior in chosen])
+            pilots.append((labels, gammaln(np.bincount(labels)).sum() - gammaln(n)))
+    # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
+    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)
+    units = [(each.sum(axis=0) + 1) / (n / each.shape[1] + 1) for each in marks]
+    bases = [Categorical([[*weight * unit, UNSEEN_WEIGHT] for unit in units]) for weight in weights]
+
+    def evidence(base: Categorical) -> float:
+        return max(log_p + sum(base.log_marginal(codes[z == k]) for k in set(z)) for z, log_p in pilots)
+
+    return max(bases, key=evidence)

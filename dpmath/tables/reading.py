@@ -121,7 +121,8 @@ def _treat_all(cells: dict[str, Cells], requests: dict[str, str]) -> tuple[list[
 
 def _needing_order(modelled: list[Column], cells: dict[str, Cells]) -> list[str]:
     """The columns of a few different numbers that would mislead as categories, which have no order."""
-    numbers = [c for c in modelled if not c.indicators and cells[c.name].ordered]
+    undeclared = [c for c in modelled if not c.indicators and not cells[c.name].declared_category]
+    numbers = [c for c in undeclared if cells[c.name].present().values.dtype.kind in "iuf"]
     # One or two categories alone cannot tell clusters apart.
     if len(modelled) < 3 and all(column.levels for column in modelled):
         return [c.name for c in numbers if len(c.levels) > 2 or len(modelled) == 1]

@@ -100,11 +100,8 @@ def _refuse_row_as_header(columns: list[Cells]) -> None:
 
 def _refuse_title(columns: list[Cells]) -> None:
     """Refuse a file whose first line was a title, which leaves most columns without names."""
-    unnamed = [
-        cells for cells in columns[1:] if cells.name.startswith("Unnamed: ") and not cells.missing.all()
-    ]
-    if len(unnamed) >= len(columns) / 2 and not unnamed[0].numeric:
-        first = unnamed[0]
+    unnamed = [c for c in columns[1:] if c.name.startswith("Unnamed: ") and not c.missing.all()]
+    if len(unnamed) >= len(columns) / 2 and not (first := unnamed[0]).numeric:
         raise first.error(
             f"has no name, and starts with {first.at(int(first.missing.argmin()))}",
             "If a title lies above the file's header, pass skiprows to pandas.read_csv.",
@@ -176,9 +173,8 @@ def refuse_misread_text(cells: Cells) -> None:
 
     if (dates := rows_where(_DATE.fullmatch)).mean() > 0.5:
         raise _dates(cells, cells.at(int(dates.argmax())))
-    if rows_where(_NUMBER.fullmatch).mean() > 0.5:
-        raise _not_numbers(cells)
-    if len(levels) > FEW_VALUES and rows_where(_NUMBER_WITH_UNIT.fullmatch).mean() > 0.5:
+    patterns = [_NUMBER, _NUMBER_WITH_UNIT] if len(levels) > FEW_VALUES else [_NUMBER]
+    if any(rows_where(pattern.fullmatch).mean() > 0.5 for pattern in patterns):
         raise _not_numbers(cells)
     if len(levels) == len(codes) > 5 or len(levels) > max(20, len(codes) / 2):
         raise _identifier(cells, f"{len(levels)} different values in {len(codes)} rows", "category")
