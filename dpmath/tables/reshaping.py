@@ -10,7 +10,7 @@ from .columns import Column
 from .components import MOST_DIRECTIONS
 from .measurements import centre_and_scale, is_inlier, typical_rows
 from .pilot import FEW_COLUMNS, Floats, best_pilot
-from .rounding import rounding_widths
+from .rounding import find_repeats, rounding_widths, scattered
 from .shapes import choose_warp
 
 #: A warp that saves no cluster must gain this much log likelihood a row within the clusters.
@@ -24,41 +24,46 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
     The noise is triangular because uniform noise leaves a staircase, whose steps would become clusters.
     """
     rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
-    plain, bent, Z, Y = [], [], Z.copy(), Z.copy()
-    for column, z, y in zip(columns, Z.T, Y.T, strict=True):
-        inliers = is_inlier(z) & ~np.isnan(z)
-        if (widths := rounding_widths(z[inliers], rng)).any():
-            z[inliers] += widths * rng.triangular(-1, 0, 1, len(widths))
+    plain, bent, Z = list(columns), {}, Z.copy()
+    while found := find_repeats(np.where([column.step for column in plain], np.nan, Z)):
+        block, tuples, groups = found
+        shared, tuples = reshaped([plain[j] for j in block], tuples)  # The groups are a table of their own.
+        Z[:, block] = scattered(Z, block, tuples, groups, rng)
+        for j, column in zip(block, shared, strict=True):
+            reason = mark("{reason}, repeated in {count} groups", reason=column.reason, count=len(tuples))
+            plain[j] = replace(column, reason=reason, step=-len(tuples))
+    Y = Z.copy()
+    for j, column in [(j, column) for j, column in enumerate(plain) if not column.step]:
+        z = Z[inliers := is_inlier(Z[:, j]) & ~np.isnan(Z[:, j]), j]
+        if (widths := rounding_widths(z, rng)).any():
+            Y[inliers, j] = Z[inliers, j] = z = z + widths * rng.triangular(-1, 0, 1, len(widths))
             step = float(f"{np.median(widths[widths > 0]) * column.scale:.2g}")
             reason = mark("{reason}, rounded to about {step}", reason=column.reason, step=f"{step:g}")
-            column = replace(column, reason=reason, step=step)
-        plain.append(column)
-        bent.append(_warped(column, z[inliers]))
-        y[:] = bent[-1].standardise(column.decode(z)) if bent[-1].warp else z
-    for j in _skewed_within_clusters(plain, bent, Z, Y) if plain != bent else []:
+            plain[j] = replace(column, reason=reason, step=step)
+        if warp := choose_warp(z):
+            bent[j] = _warped(plain[j], z, warp)
+            Y[:, j] = bent[j].standardise(column.decode(Z[:, j]))
+    for j in _skewed_within_clusters(plain, bent, Z, Y) if bent else []:
         plain[j], Z[:, j] = bent[j], Y[:, j]
     return plain, Z
 
 
-def _skewed_within_clusters(plain: list[Column], bent: list[Column], Z: Floats, Y: Floats) -> list[int]:
+def _skewed_within_clusters(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats) -> list[int]:
     """The columns whose warps are taken. Skew that lies between the groups helps to find them, and stays."""
-    skewed = [j for j, column in enumerate(bent) if column.warp]
-    judged = skewed[:FEW_COLUMNS] if len(bent) > MOST_DIRECTIONS else slice(None)
-    Z, Y = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2)
-    gains = np.array([bent[j].log_slope(y).mean() + np.log(plain[j].scale) for j, y in enumerate(Y.T)])
+    judged = list(bent)[:FEW_COLUMNS] if len(plain) > MOST_DIRECTIONS else slice(None)
+    (Z, Y), gains = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2), np.zeros(len(plain))
+    gains[list(bent)] = [bent[j].log_slope(Y[:, j]).mean() + np.log(plain[j].scale) for j in bent]
     (before, shape), (after, new_shape) = (best_pilot(each[:, judged], most=13) for each in (Z, Y))
     better = after.score(*new_shape) + len(Y) * gains[judged].sum() > before.score(*shape)
     if better and len(after.clusters) < max(len(before.clusters), 2):
-        return skewed
+        return list(bent)
     for rows in before.labels == np.flatnonzero(np.bincount(before.labels) > 4)[:, None]:
         gains += rows.mean() * np.log((Z[rows].var(axis=0) + 1e-9) / (Y[rows].var(axis=0) + 1e-9)) / 2
-    return [j for j in skewed if gains[j] > _GAIN_WITHIN_CLUSTERS]
+    return [j for j in bent if gains[j] > _GAIN_WITHIN_CLUSTERS]
 
 
-def _warped(column: Column, z: Floats) -> Column:
-    if not (found := choose_warp(z)):
-        return column
-    pivot, bend, power = column.centre + found[0] * column.scale, found[1] * column.scale, found[2]
+def _warped(column: Column, z: Floats, warp: tuple[float, ...]) -> Column:
+    pivot, bend, power = column.centre + warp[0] * column.scale, warp[1] * column.scale, warp[2]
     distance = f"|x {'−+'[pivot < 0]} {abs(pivot):.4g}|"
     formula = f"{distance}^{power}" if power > 0.01 else f"log {distance}"
     reason = mark("{reason}, skewed: fitted as about {formula}", reason=column.reason, formula=formula)

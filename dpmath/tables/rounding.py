@@ -1,18 +1,19 @@
-"""Ties: those that rounding makes, which are spread out, and those that copying makes, which are merged.
+"""Ties: those that rounding or groups of rows make are spread out, and those that copying makes are merged.
 
 Grids are read from the values, and never from their digits, so nothing depends on units or origin.
 """
 
 import numpy as np
 
-from .measurements import rounding_step
-from .pilot import Floats, Labels
+from .measurements import roughly_filled, rounding_step, some_rows
+from .pilot import Floats, Labels, best_pilot
 
 #: Ties matter with so many rows a value or, as a long tail lowers that mean, if two values have three each.
 _ROWS_A_VALUE = 5
 #: A coarser grid must hold this many standard errors more than its share of the rows.
 _SURE = 4
-_FEWEST_ORIGINALS = 20
+#: Copies need more originals than this, and repeats more groups. Those are sought from so many columns.
+_FEWEST_ORIGINALS, _FEW_GROUPS, _FINEST = 20, 7, 30
 
 
 def rounding_widths(values: Floats, rng: np.random.Generator, on_a_grid: bool = False) -> Floats:
@@ -98,3 +99,40 @@ def find_copies(Z: Floats, n_measurements: int) -> tuple[Labels, Labels] | None:
             if len(lower) > len(rows) / 2 or 3 * np.sum(counts[lower] * counts[upper]) > twins:
                 return None
     return np.unique(first[kinds], return_inverse=True)
+
+
+def find_repeats(Z: Floats) -> tuple[Labels, Floats, Labels] | None:
+    """Some columns that describe groups of rows, such as schools; each group's values; each row's group."""
+    found, rng = [np.unique(z[~np.isnan(z)], return_counts=True) for z in Z.T], np.random.default_rng(0)
+    tied = np.flatnonzero([len(each) > _FEW_GROUPS and bool(np.median(each) >= 2) for _, each in found])
+    chance = np.array([np.sum((found[j][1] / len(Z)) ** 2) for j in tied])
+    for k in tied[np.argsort(chance, kind="stable")[:_FINEST]]:
+        (values, counts), order = found[k], np.lexsort((rng.random(len(Z)), Z[:, k]))
+        pairs = (ties := np.flatnonzero(np.diff(Z[order, k]) == 0))[some_rows(len(ties), 2000)]
+        # How far beyond chance the rows that tie in column k tie in each other one.
+        kappa = (np.mean(Z[order[pairs]] == Z[order[pairs + 1]], axis=0)[tied] - chance) / (1 - chance)
+        # The gaps of a grid change slowly, even after a logarithm.
+        gridless = np.mean(np.abs(np.diff(np.log(np.diff(values)))) < 0.25) < 0.3
+        for block in (tied[kappa > np.minimum(2 * chance, 0.7)], tied[kappa > 0.7]):
+            if len(block) > 1 or (gridless and np.median(counts) >= _ROWS_A_VALUE):
+                tuples, groups = np.unique(rows := roughly_filled(Z[:, block]), axis=0, return_inverse=True)
+                repeated = np.median(np.bincount(groups)) >= 2
+                if repeated and (gridless or (len(tuples) > len(values) and find_copies(rows, len(block)))):
+                    return block, tuples, groups
+    return None
+
+
+def scattered(Z: Floats, block: Labels, tuples: Floats, groups: Labels, rng: np.random.Generator) -> Floats:
+    """The values that m groups repeat in n rows, with noise that makes them count as m observations.
+
+    A row keeps what its other columns and its group's rough cluster predict, and m / n of the variance of
+    the rest. Noise makes that variance up, so covariances stay as they were. Far outliers have no say.
+    """
+    parts = tuples, np.delete(Z, block, axis=1)[:, : len(Z) // 10]  # Any more would predict by chance.
+    X, others = (roughly_filled(np.where(np.abs(part) < 10, part, np.nan)) for part in parts)
+    labels, kept = best_pilot(X, most=32)[0].labels[groups], len(tuples) / len(Z)
+    known = np.hstack([labels[:, None] == np.unique(labels), others])
+    rest = X[groups] - known @ np.linalg.lstsq(known, X[groups])[0]
+    fresh = rng.standard_normal(rest.shape) @ np.linalg.qr(rest, mode="r") / np.sqrt(len(Z))
+    noise = (np.sqrt(kept) - 1) * rest + np.sqrt(1 - kept) * fresh
+    return np.where(np.isnan(Z[:, block]), np.nan, tuples[groups] + noise)
