@@ -191,5 +191,5 @@ def _loaders(tables):
 
 TUNING |= _loaders(_BY_RULE)
 
-#: Never looked at while the defaults were chosen.
+#: Looked at only for the treatment of repeated values.
 SET_ASIDE = _loaders(_BY_RULE_LATER)
