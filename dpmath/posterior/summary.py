@@ -314,8 +314,8 @@ def _changes_to(schema: Schema) -> list[str]:
                 names=shared,
             )
         )
-    if skewed := _named([column for column in schema.columns if column.warp]):
-        lines.append(tr("Skewed, so fitted on the scale of a logarithm or a root: {names}.", names=skewed))
+    if warped := _named([column for column in schema.columns if column.warp]):
+        lines.append(tr("Skewed, heavy-tailed or flat, so fitted on another scale: {names}.", names=warped))
     if copies := schema.n_copies:
         lines.append(
             tr("{count} rows are copies of others, and take their originals' clusters.", count=copies)

@@ -1,4 +1,4 @@
-"""Make measurements fit for Gaussian clusters: spread out their ties, and warp those that are skewed."""
+"""Make measurements fit for Gaussian clusters: spread out their ties, and warp those of other shapes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from ..language import mark
 from .columns import Column
 from .components import MOST_DIRECTIONS
-from .measurements import centre_and_scale, is_inlier, typical_rows
+from .measurements import are_correlated, centre_and_scale, is_inlier, typical_rows
 from .pilot import FEW_COLUMNS, Floats, best_pilot
 from .rounding import find_repeats, rounding_widths, scattered
 from .shapes import choose_warp
@@ -24,7 +24,9 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
     The noise is triangular because uniform noise leaves a staircase, whose steps would become clusters.
     """
     rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
-    plain, bent, Z = list(columns), {}, Z.copy()
+    plain, Z = list(columns), Z.copy()
+    bounded = ~np.any(np.abs(Z) > 2, axis=0)  # As a flat column is. Related ones may be ranks.
+    ranks = are_correlated(Z * bounded) if bounded.sum() > 1 else np.zeros_like(bounded)
     while found := find_repeats(np.where([column.step for column in plain], np.nan, Z)):
         block, tuples, groups = found
         shared, tuples = reshaped([plain[j] for j in block], tuples)  # The groups are a table of their own.
@@ -32,24 +34,27 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
         for j, column in zip(block, shared, strict=True):
             reason = mark("{reason}, repeated in {count} groups", reason=column.reason, count=len(tuples))
             plain[j] = replace(column, reason=reason, step=-len(tuples))
-    Y = Z.copy()
+    warps: dict[bool, dict[int, Column]] = {False: {}, True: {}}  # By whether they are symmetric.
     for j, column in [(j, column) for j, column in enumerate(plain) if not column.step]:
         z = Z[inliers := is_inlier(Z[:, j]) & ~np.isnan(Z[:, j]), j]
         if (widths := rounding_widths(z, rng)).any():
-            Y[inliers, j] = Z[inliers, j] = z = z + widths * rng.triangular(-1, 0, 1, len(widths))
+            Z[inliers, j] = z = z + widths * rng.triangular(-1, 0, 1, len(widths))
             step = float(f"{np.median(widths[widths > 0]) * column.scale:.2g}")
             reason = mark("{reason}, rounded to about {step}", reason=column.reason, step=f"{step:g}")
             plain[j] = replace(column, reason=reason, step=step)
-        if warp := choose_warp(z):
-            bent[j] = _warped(plain[j], z, warp)
-            Y[:, j] = bent[j].standardise(column.decode(Z[:, j]))
-    for j in _skewed_within_clusters(plain, bent, Z, Y) if bent else []:
-        plain[j], Z[:, j] = bent[j], Y[:, j]
+        if warp := choose_warp(z, ranks[j]):
+            warps[z.min() < warp[0] < z.max()][j] = _warped(plain[j], z, warp)
+    for symmetric, bent in warps.items():
+        Y = Z.copy()
+        for j, column in bent.items():
+            Y[:, j] = column.standardise(plain[j].decode(Z[:, j]))
+        for j in _taken(plain, bent, Z, Y, symmetric) if bent else []:
+            plain[j], Z[:, j] = bent[j], Y[:, j]
     return plain, Z
 
 
-def _skewed_within_clusters(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats) -> list[int]:
-    """The columns whose warps are taken. Skew that lies between the groups helps to find them, and stays."""
+def _taken(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats, symmetric: bool) -> list[int]:
+    """The columns whose warps are taken. A shape that the groups give helps to find them, and stays."""
     judged = list(bent)[:FEW_COLUMNS] if len(plain) > MOST_DIRECTIONS else slice(None)
     (Z, Y), gains = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2), np.zeros(len(plain))
     gains[list(bent)] = [bent[j].log_slope(Y[:, j]).mean() + np.log(plain[j].scale) for j in bent]
@@ -59,7 +64,9 @@ def _skewed_within_clusters(plain: list[Column], bent: dict[int, Column], Z: Flo
         return list(bent)
     for rows in before.labels == np.flatnonzero(np.bincount(before.labels) > 4)[:, None]:
         gains += rows.mean() * np.log((Z[rows].var(axis=0) + 1e-9) / (Y[rows].var(axis=0) + 1e-9)) / 2
-    return [j for j in bent if gains[j] > _GAIN_WITHIN_CLUSTERS]
+    # A column that is unrelated to the rest hides no groups that `choose_warp` did not see.
+    noise = symmetric & ~are_correlated(Y)
+    return [j for j in bent if noise[j] or gains[j] > _GAIN_WITHIN_CLUSTERS]
 
 
 def _warped(column: Column, z: Floats, warp: tuple[float, ...]) -> Column:
@@ -67,6 +74,10 @@ def _warped(column: Column, z: Floats, warp: tuple[float, ...]) -> Column:
     distance = f"|x {'−+'[pivot < 0]} {abs(pivot):.4g}|"
     formula = f"{distance}^{power}" if power > 0.01 else f"log {distance}"
     reason = mark("{reason}, skewed: fitted as about {formula}", reason=column.reason, formula=formula)
+    if power > 1:
+        reason = mark("{reason}, flat: fitted with its ends stretched", reason=column.reason)
+    elif z.min() < warp[0] < z.max():
+        reason = mark("{reason}, heavy-tailed: fitted with its tails drawn in", reason=column.reason)
     bent = replace(column, reason=reason, centre=0.0, scale=1.0, warp=(pivot, bend, power))
     centre, scale = centre_and_scale(bent.standardise(column.decode(z)))
     return replace(bent, centre=centre, scale=scale)

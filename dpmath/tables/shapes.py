@@ -1,4 +1,4 @@
-"""The evidence on one column at a time: whether it holds several groups, and whether it is skewed."""
+"""The evidence on one column at a time: whether it holds several groups, and what shape it has."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ _POINTS = 200
 _STEPS = 15
 #: How far beyond a column's short end its pivot may lie, in standard deviations, and the powers to try.
 _REACHES, _POWERS = 2.0 ** np.arange(-10, 3.1, 0.5), np.array([1e-6, 0.15, 0.3, 0.5])
+#: The bends to try for heavy tails, as shares of the central 80%.
+_BENDS = 2.0 ** np.arange(-3.5, 1, 0.5)
 #: A warp must gain so much on a single Gaussian, for each row, but within these bounds in all.
 GAIN_A_ROW, GAIN_IN_ALL = 0.1, (7, 25)
 
@@ -45,6 +47,12 @@ def evidence_for_groups(samples: Floats, n: int, groups: tuple[int, ...]) -> Flo
     return best
 
 
+def evidence_for_flat(samples: Floats) -> Floats:
+    """The log evidence for a uniform density over a Gaussian. Overlapping groups lack its sharp edges."""
+    n, spans = samples.shape[-1], np.ptp(samples, axis=-1) / (samples.std(axis=-1) + 1e-300)
+    return np.asarray(n * np.log(np.sqrt(2 * np.pi * np.e) / np.maximum(spans, 2)) - 2 * np.log(n))
+
+
 def warped(x: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
     """Nearly |x − pivot| to the power, or its logarithm, many bends from the pivot; but smooth through it."""
     return np.asarray(np.sinh(power * np.arcsinh(np.clip((x - pivot) / bend, -1e300, 1e300))) / power)
@@ -60,25 +68,30 @@ def log_warp_slope(y: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
     return np.asarray(np.logaddexp(power * t, -power * t) - np.logaddexp(t, -t) - np.log(bend))
 
 
-def choose_warp(values: Floats) -> tuple[float, ...]:
+def choose_warp(values: Floats, ranked: bool) -> tuple[float, ...]:
     """The pivot, bend and power of the warp with the most evidence, or () if none is best.
 
     The pivot is fitted, so the origin does not matter. Each scale may hold several groups, since a small
-    group beside a large one looks skewed too.
+    group beside a large one looks skewed too. A flat column is warped only if it may be a rank.
     """
-    n, spread, centred = len(values), values.std(), values - values.mean()
-    skew = centred @ centred**2 / n / spread**3 if n >= 20 and spread else 0
-    # A warp gains about skew² / 12 for each row.
-    if n * skew**2 / 4 < (needed := np.clip(GAIN_A_ROW * n, *GAIN_IN_ALL)):
+    if (n := len(values)) < 20 or not (spread := values.std()):
         return ()
-    x, (reach, power) = _order_statistics(values), np.meshgrid(spread * _REACHES, _POWERS)
-    ends = np.sort(values)[[0, 4] if skew > 0 else [-1, -5]]
-    reach = np.maximum(reach, np.ptp(ends))  # Any nearer, and new values would often fall past the pivot.
-    pivot = ends[0] - np.sign(skew) * reach
-    warps = np.reshape([pivot, reach / 2, power], (3, -1, 1))
+    x, z, width = _order_statistics(values), (values - values.mean()) / spread, np.ptp(values).item()
+    skew, needed = z @ z**2 / n, np.clip(GAIN_A_ROW * n, *GAIN_IN_ALL)
+    if ranked and evidence_for_flat(values) > max(needed, evidence_for_groups(x[None], n, (2, 3, 5))[0]):
+        return float(values.min() + width / 2), 0.8 * width, 4.0  # This comes nearest to a Gaussian.
+    tried, (low, middle, high) = [], x[[len(x) // 10, len(x) // 2, -1 - len(x) // 10]]
+    # Tails count if both are long. A small group lies on only one side.
+    if z**2 @ z**2 > 4 * n and abs(low + high - 2 * middle) < (high - low) / 4:
+        tried += [(middle, bend, _POWERS[0], GAIN_IN_ALL[0]) for bend in (high - low) * _BENDS]
+    if n * skew**2 / 4 >= needed:  # A warp gains about skew² / 12 for each row.
+        ends = np.sort(values)[[0, 4] if skew > 0 else [-1, -5]]
+        reaches = np.maximum(spread * _REACHES, np.ptp(ends))  # Or new values would often pass the pivot.
+        tried += [(ends[0] - np.sign(skew) * r, r / 2, power, needed) for power in _POWERS for r in reaches]
+    *warps, least = np.reshape(tried, (-1, 4)).T[..., None]
     y = warped(x, *warps)
     gains = n * (log_warp_slope(y, *warps).mean(axis=1) - np.log(y.std(axis=1) / x.std()))
-    if gains[best := gains.argmax()] < needed:
+    if not tried or gains[best := gains.argmax()] < least[best]:
         return ()
     plain, bent = np.maximum(evidence_for_groups(np.array([x, y[best]]), n, (2, 3, 5)), 0)
-    return tuple(warps[:, best, 0].tolist()) if gains[best] + bent - np.log(n) / 2 > plain else ()
+    return tuple(map(float, tried[best][:3])) if gains[best] + bent - np.log(n) / 2 > plain else ()

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.integrate import simpson
-from scipy.stats import binom, gamma, norm, poisson
+from scipy.stats import binom, gamma, norm, poisson, uniform
+from scipy.stats import t as student
 from sklearn.metrics import adjusted_rand_score
 
 import dpmath as dp
@@ -253,6 +254,26 @@ def test_two_informative_columns_of_fifty_and_a_fill_value_in_another(rng):
     assert adjusted_rand_score(truth, post.partition()) > 0.95
     assert np.sum(post.partition() == post.partition()[-1]) == 1
     assert "'x7'" in repr(post.summary())
+
+
+@pytest.mark.parametrize("law, n, d", [(student(1.5), 300, 36), (uniform(), 300, 36)], ids=["tails", "flat"])
+def test_noise_of_another_shape_does_not_hide_two_informative_columns(law, n, d, rng):
+    truth, X = np.arange(n) % 2, law.rvs((n, d), rng)
+    X[:, [7, 30]] = rng.normal(size=(n, 2)) + 3.5 * truth[:, None]
+    assert score(X, truth) > 0.85
+
+
+def test_small_groups_on_both_sides_are_not_taken_for_heavy_tails(rng):
+    truth = np.digitize(np.arange(300), [25, 275])
+    assert score(rng.normal(size=(300, 2)) + np.outer(truth, [7, 0]), truth) > 0.95
+
+
+def test_correlated_ranks_are_one_cluster_with_a_proper_density(rng):
+    X = norm.cdf(rng.normal(size=(300, 2)) + 1.5 * rng.normal(size=(300, 1)), scale=np.hypot(1, 1.5))
+    post, grid = fit(X), np.linspace(-1, 2, 601)
+    assert not post.partition().any()
+    assert simpson(post.density(grid, 0, level=None).mean, x=grid) == pytest.approx(1, abs=1e-3)
+    assert np.isfinite(post.log_predictive([[-1.7e308, 0.5], [1e5, 1e150]])).all()
 
 
 def test_a_warped_density_integrates_to_one_and_the_summary_is_in_the_users_units(rng):
