@@ -9,7 +9,7 @@ import numpy as np
 from ..models.components import Components
 from .measurements import typical_rows
 from .pilot import FEW_COLUMNS, Floats, evidence_for_clusters
-from .shapes import evidence_for_flat, evidence_for_groups
+from .shapes import MANY, evidence_for_flat, evidence_for_groups
 
 #: Clusters differ in no more directions than this: each holds a covariance matrix of that size.
 MOST_DIRECTIONS = 32
@@ -38,7 +38,8 @@ def choose_components(table: Floats) -> Components | None:
     scores = rows @ (pool := np.hstack([np.eye(d), _principal_axes(Z)[:, :leading]]))
     pool, scores = (each / np.maximum(scores.std(axis=0), 1e-6) for each in (pool, scores))
     alone = evidence_for_groups(scores.T, n, (2, 3))
-    alone[evidence_for_flat(scores.T) > alone.clip(0)] = -np.inf
+    for j in np.flatnonzero((flat := evidence_for_flat(scores.T)) > alone.clip(0)):
+        alone[j] = many if (many := evidence_for_groups(scores.T[[j]], n, MANY)[0]) > flat[j] else -np.inf
     ranked = [j for j in np.argsort(-alone).tolist() if alone[j] > -3]  # Weak alone may tell beside others.
     rankings = [range(d, d + leading), [j for j in ranked if j < d], [j for j in ranked if j >= d]]
 

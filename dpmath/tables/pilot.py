@@ -1,12 +1,14 @@
 """Rough partitions, and the evidence for them, by which structures and priors are chosen."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..models import NormalWishart
 from ..models.protocol import Floats as Floats
+from .shapes import MANY, evidence_for_flat, evidence_for_groups
 
 Labels = NDArray[np.intp]
 
@@ -63,7 +65,13 @@ class Pilot:
 def best_pilot(Z: Floats, most: int = COUNTS[-1]) -> tuple[Pilot, tuple[float, float]]:
     """The pilot and the shape of prior with the most evidence. The seed is fixed: the rows alone decide."""
     rng = np.random.default_rng(0)
-    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in COUNTS if k == 1 or k <= min(most, len(Z) / 4)]
+    counts = [k for k in COUNTS if k == 1 or k <= min(most, len(Z) / 4)]
+    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in counts]
+    # Standardising shrinks a row of groups in one column until k-means cuts across them. So it also starts
+    # from the column whose spacings show the least entropy, if that holds many groups.
+    j = np.log(np.diff(np.sort(Z, axis=0)[:: max(5, len(Z) // 100)], axis=0) + 1e-9).sum(axis=0).argmin()
+    if Z.shape[1] > 1 and evidence_for_groups(Z.T[[j]], len(Z), MANY) > evidence_for_flat(Z[:, j]).clip(0):
+        pilots += [Pilot(Z, k_means(Z, k, rng, j)) for k in counts if MANY[0] <= k <= MANY[-1]]
     finalists = sorted(pilots, key=lambda pilot: pilot.score(1, 1))[-FINALISTS:]
     best, shape = max(((p, s) for p in finalists for s in p.shapes), key=lambda each: each[0].score(*each[1]))
     # Unlike clusters with no more rows than columns are clumps and strays, whose spread is no group's.
@@ -111,15 +119,15 @@ def within_covariance(Z: Floats, labels: Labels) -> Floats:
     return np.asarray(correlation * np.outer(spread, spread))
 
 
-def k_means(Z: Floats, k: int, rng: np.random.Generator) -> Labels:
-    """At most k clusters: k-means, continued in the metric of the clusters' own covariance.
+def k_means(Z: Floats, k: int, rng: np.random.Generator, column: Any = None) -> Labels:
+    """At most k clusters: k-means, on one column if given, continued in the metric of the clusters' own covariance.
 
     This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
     """
-    labels = _seed(Z, k, rng)
+    labels = _seed(start := Z if column is None else Z[:, [column]], k, rng)
     for step in range(_PLAIN_STEPS + _STEPS):
         plain = step < _PLAIN_STEPS
-        X = Z if plain else Z @ np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
+        X = start if plain else Z @ np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
         means = cluster_means(X, labels)
         previous, labels = labels, _without_gaps((X @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
         if not plain and np.array_equal(labels, previous):

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from .pilot import Floats
+from ..models.protocol import Floats
 
-#: So many evenly spaced order statistics stand for a column.
-_POINTS = 200
-_STEPS = 15
+#: So many evenly spaced order statistics stand for a column, and EM takes so many steps.
+_POINTS, _STEPS = 200, 15
+#: Numbers of groups to try where two or three Gaussians would take a row of them for one flat population.
+MANY = (4, 6, 9, 13)
 #: How far beyond a column's short end its pivot may lie, in standard deviations, and the powers to try.
 _REACHES, _POWERS = 2.0 ** np.arange(-10, 3.1, 0.5), np.array([1e-6, 0.15, 0.3, 0.5])
 #: The bends to try for heavy tails, as shares of the central 80%.
@@ -78,7 +79,7 @@ def choose_warp(values: Floats, ranked: bool) -> tuple[float, ...]:
         return ()
     x, z, width = _order_statistics(values), (values - values.mean()) / spread, np.ptp(values).item()
     skew, needed = z @ z**2 / n, np.clip(GAIN_A_ROW * n, *GAIN_IN_ALL)
-    if ranked and evidence_for_flat(values) > max(needed, evidence_for_groups(x[None], n, (2, 3, 5))[0]):
+    if ranked and evidence_for_flat(values) > max(needed, evidence_for_groups(x[None], n, MANY)[0]):
         return float(values.min() + width / 2), 0.8 * width, 4.0  # This comes nearest to a Gaussian.
     tried, (low, middle, high) = [], x[[len(x) // 10, len(x) // 2, -1 - len(x) // 10]]
     # Tails count if both are long. A small group lies on only one side.

@@ -263,6 +263,13 @@ def test_noise_of_another_shape_does_not_hide_two_informative_columns(law, n, d,
     assert score(X, truth) > 0.85
 
 
+@pytest.mark.parametrize("d", [2, 3, 20])
+def test_a_row_of_groups_in_one_column_is_not_taken_for_a_flat_population(d, rng):
+    truth, X = np.arange(400) % 8, rng.normal(size=(400, d))
+    X[:, 0] += 6 * truth
+    assert score(X, truth) > 0.95
+
+
 def test_small_groups_on_both_sides_are_not_taken_for_heavy_tails(rng):
     truth = np.digitize(np.arange(300), [25, 275])
     assert score(rng.normal(size=(300, 2)) + np.outer(truth, [7, 0]), truth) > 0.95
