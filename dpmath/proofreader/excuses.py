@@ -54,8 +54,8 @@ def _numbers(node: Node) -> set[Node]:
 
 
 def is_misshapen(one: Interpretation) -> bool:
-    """Whether its shapes fit only by force, and there is a second sign that it is misread."""
-    return one.is_flattened or bool(one.exceptions and one.lonely)
+    """A vector that had to be read as a number is a sign that the step is misread."""
+    return one.is_flattened
 
 
 def works_one_out(one: Interpretation) -> bool:

@@ -369,7 +369,7 @@ def _is_a_computation(one: Interpretation) -> bool:
             and not is_at_an_estimate
             and one.lonely.isdisjoint(outline(one.rewriting.sides[1]))
         )
-    is_operated = left.op in ("integral", "apply") or bool(moment_of(left))
+    is_operated = left.op in ("integral", "apply", "binom") or bool(moment_of(left))
     is_bare = all(move.cost == CONVENTION for move in one.rewriting.moves) and not one.lonely
     return is_operated and is_bare and len(right.parts) > FEWEST_PARTS // 2
 

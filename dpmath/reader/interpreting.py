@@ -163,8 +163,9 @@ class Interpretation:
         ]
         is_definite = len(others) > len(doubtful) and self.reading.choose("definite", "", "")
         symbols = [each for each in symbols if each not in (doubtful if is_definite else others)]
-        # A binomial coefficient that is dropped as a constant is not 0.
-        possible = [each for each in map(_is_possible, parts) if each is not None] if self.in_ else []
+        # A binomial coefficient is not 0 if it is dropped as a constant, nor so that an integral converges.
+        may_hide = bool(self.in_) or self.has_limits
+        possible = [each for each in map(_is_possible, parts) if each is not None and may_hide]
         conditions = [condition for symbol in symbols for condition in positivity(symbol)]
         possible += among_the_members(self.lhs, self.rhs)
         return [*conditions, *(each for each in possible if each.free <= self.lhs.free | self.rhs.free)]

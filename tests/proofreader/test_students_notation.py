@@ -72,6 +72,10 @@ PAGES = {
         r"Later $m = 7$. $t = \binom{m}{k} \frac{r^m}{m!} = \frac{r^m}{(m-k)! k!}$",
         (" k!}", "}"),
     ),
+    "a mean as the page has it": (
+        r"$t = \sum_{i=1}^m (w_i + 1) = m \bar{w} + m$, where $\bar{w} = \frac1m \sum_{i=1}^m w_i$",
+        (r"\frac1m", ""),
+    ),
     "a prime on a defined function": (r"For $J(t) = m \log t - a t$, $J'(t) = m/t - a$", ("/t -", "/t +")),
 }
 
@@ -80,7 +84,7 @@ PAGES = {
 def test_a_right_page_holds_and_a_slip_in_it_is_found(page, change):
     assert page.count(change[0]) == 1
     report = dp.proofread(page + "\n")
-    assert report.findings[-1].status in HELD and not report.wrong
+    assert [each for each in report if each.status != "assumed"][-1].status in HELD and not report.wrong
     assert dp.proofread(page.replace(*change) + "\n").wrong
 
 
@@ -113,6 +117,7 @@ def test_a_wrong_index_is_repaired(page, slip, repair):
         r"$t = P(A \cup B) = P(A) + P(B)$",
         r"They are independent, so $t = P(B) P(A^c) = P(B) - P(A, B)$",
         r"$P(A^c \cap B) = P(A^c) P(B)$",
+        r"$t = E[(x - \mu) (x - \mu)^T A^T] = Var[x] A^T$",
         r"$Y = E X$ and $t = X^T E^T E X = Y^T Y$",
     ],
 )
@@ -123,6 +128,7 @@ def test_what_is_right_in_its_place_raises_no_alarm(page):
 @pytest.mark.parametrize(
     "page",
     [
+        r"$t = \binom{m}{k} c = \int_0^\infty \binom{m}{k} u^k du$",
         r"$t = 2 = E[X] = \mu$",
         r"$t = f(\lfloor u \rfloor | c) = f(\lceil u \rceil | c)$",
         r"$t = e^u = 1 + u + \dots + 3$",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dpmath.proof.readers.tex.kinds import Kinds
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, substituted, unbracketed
-from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import averaged_in, averaged_symbols, moment_of, stem, symbols_in
 
 Sides = tuple[Node, Node]
 _MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
@@ -43,12 +43,13 @@ def with_usual_moments(left: Node, right: Node) -> Sides:
     if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
         return left, right
     averaged = (each for part in step.parts if moment_of(part) for each in symbols_in(part))
-    random, values = set(filter(is_capital, averaged)), dict[Node, Node]()
+    random = averaged_symbols(step) or {each for each in averaged if head_of(each) in ("X", "Y", "Z")}
+    random, values = {each for each in random if head_of(each) not in _MOMENTS}, dict[Node, Node]()
     for symbol in (each for each in symbols_in(step) if head_of(each) in _MOMENTS):
         kind = _MOMENTS[head_of(symbol)]
         value = symbol if kind == "E" else Node("pow", symbol, number(2))
         labels = [stem(each.text).upper() for each in symbol.args[1:]]
-        found = [each for each in random if labels in ([], [each.text])]
+        found = [each for each in random if labels in ([], [each.text.upper()])]
         if len(found) == 1 and found[0].op == "name":
             values[value] = Node("call", name(rf"\mathrm{{{kind}}}"), *found)
         for moment in (part for part in step.parts if moment_of(part) == kind):

@@ -258,7 +258,19 @@ class Premises:
             ]
             values = dict.fromkeys((value, cost) for value, cost in found if value is not None)
             costs = sorted(values, key=lambda pair: pair[1])
-            usual = [(value, CONVENTION) for value in self.conventions.values_for(named)]
+            # A page that defines x̄ by the same sum has said what it means, even if that is a slip.
+            sums = {
+                part
+                for value, cost in costs
+                if cost == DEFINITION
+                for part in value.parts
+                if part.op == "over"
+            }
+            usual = [
+                (each, CONVENTION)
+                for each in self.conventions.values_for(named)
+                if sums.isdisjoint(each.args)
+            ]
             self._values[named] = [*costs[:5], *usual]
         return self._values[named]
 

@@ -72,7 +72,17 @@ class Usage:
     def __init__(self, trees: Iterable[Node], functions: Iterable[str]) -> None:
         # A symbol that is only mentioned, as in "the function f", shows nothing of its use.
         parts = [part for tree in trees if len(tree.args) > 1 or len(tree.parts) > 2 for part in tree.parts]
-        self.functions = {*functions, *MOMENTS} - {"V", "N", "B", r"\beta", "G", "W", "t"}
+        self.functions = {*functions, *MOMENTS} - {
+            "V",
+            "N",
+            "B",
+            r"\beta",
+            "G",
+            "W",
+            "t",
+            r"\phi",
+            r"\varphi",
+        }
         folds = [part for part in parts if part.op == "big" and part.text != r"\lim"]
         self.indices = {"i", "j"} | {fold.args[0].text for fold in folds}
         self.families = {head_of(part) for part in parts if part.op == "sub" and self._has_index(part)}
