@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise, product
 
 from dpmath.proof.evaluator.screening import Screen
 from dpmath.proof.readers.tex.kinds import Kinds
-from dpmath.proof.readers.tex.nodes import Node, is_symbol, without_brackets
+from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, without_brackets
 from dpmath.proof.readers.tex.tokens import Token, Unreadable
 from dpmath.proof.readers.tex.usage import averaged_symbols, moment_of
 from dpmath.proof.verdict import Status, Verdict
@@ -229,8 +229,8 @@ class Suspect:
             return False
         if one.in_ and not self.is_written and (change.deletes or one.lonely):  # it may have another prior
             return False
-        if one.in_ and change.deletes and one.lonely and one.lonely.isdisjoint(outline(change.places[0])):
-            return False  # it only makes a constant of what does not match
+        if _hides_a_mismatch(change, one):
+            return False
         if self.is_written and sides[0] == sides[1]:  # nobody writes a = a
             return False
         return (
@@ -304,6 +304,13 @@ def _keeps_its_kind(change: Change, kinds: Kinds) -> bool:
         or not is_symbol(change.places[0])
         or (kinds.of(change.places[0]) == "scalar") == (kinds.of(change.parts[0]) == "scalar")
     )
+
+
+def _hides_a_mismatch(change: Change, one: Interpretation) -> bool:
+    """Whether it leaves a K_b on one side only, to pass for a constant where K_a is a variable."""
+    moving = {head_of(node) for each in one.in_ if (node := one.meaning.made.get(each)) and node.op == "sub"}
+    strays = {each for each in one.lonely if each.op == "sub" and head_of(each) in moving}
+    return bool(strays) and strays.isdisjoint(outline(Node("", *change.places, *change.parts)))
 
 
 def _moves_an_index(change: Change) -> bool:

@@ -10,9 +10,8 @@ from dpmath.proof.evaluator.opinions import Accuracy, Effort
 from dpmath.proof.readers.tex.chains import STEPS
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.meaning import has_formulas_for_arguments
-from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number
+from dpmath.proof.readers.tex.nodes import Node, is_symbol
 from dpmath.proof.readers.tex.tokens import Token, Unreadable
-from dpmath.proof.readers.tex.usage import Usage, moment_of
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 from dpmath.proofreader.alarms import FEWEST_PARTS, Alarm, Suspect, only_repeats
@@ -20,12 +19,19 @@ from dpmath.proofreader.arithmetic import is_worked_out
 from dpmath.proofreader.definitions import definitions_in
 from dpmath.proofreader.edits import Edit
 from dpmath.proofreader.facts import Facts
+from dpmath.proofreader.roles import (
+    is_a_computation,
+    is_a_name,
+    is_a_normaliser,
+    may_be_another_root,
+    names_its_square,
+    opens_with_a_constraint,
+    shows_its_arguments,
+)
 from dpmath.proofreader.statements import Page, Side, Statement
 from dpmath.reader.checking import TIMEOUT, decide
 from dpmath.reader.interpreting import Interpretation
-from dpmath.reader.premises.laws import is_a_law
-from dpmath.reader.premises.pieces import is_nameable, is_unknown_call, outline, pieces
-from dpmath.reader.premises.search import CONVENTION
+from dpmath.reader.premises.pieces import is_nameable, pieces
 from dpmath.reader.questions import Question
 from dpmath.reader.weighing import Weighed, weigh
 
@@ -91,10 +97,10 @@ class Judge:
         # A chain that holds a bare number, as 0 = f = g does, is about a special case.
         earlier = [side.likeliest for side in statement.sides[:place] if side.likeliest]
         is_general = all(each.letters for each in earlier) or not left.formula.letters
-        is_general &= not _opens_with_a_constraint(earlier, left.formula)
-        gives_a_value = _is_a_name(left.formula) and not right.formula.letters  # as β = ν = 2 does
-        is_a_definition = gives_a_value or _shows_its_arguments(earlier[-1:], left.formula)
-        if is_general and not is_a_definition and not _is_a_name(right.formula):
+        is_general &= not opens_with_a_constraint(earlier, left.formula)
+        gives_a_value = is_a_name(left.formula) and not right.formula.letters  # as β = ν = 2 does
+        is_a_definition = gives_a_value or shows_its_arguments(earlier[-1:], left.formula)
+        if is_general and not is_a_definition and not is_a_name(right.formula):
             suspect = Suspect(found, left, right, self.page, _decide)
             if is_worked_out(left.formula, right.formula):
                 alarm = suspect.by_its_arithmetic()
@@ -113,7 +119,7 @@ class Judge:
                 self.mended.update({right: left} if alarm else {})
             if alarm:
                 return self._wrong(sign, alarm)
-        if found.tried and any(_is_a_name(side.formula) for side in (left, right)):
+        if found.tried and any(is_a_name(side.formula) for side in (left, right)):
             return Judgement(sign, "assumed")
         return _open(sign, found)
 
@@ -141,10 +147,10 @@ class Judge:
             (each.sides[-1], r"\propto" in {t.text for t in (sign, *each.signs)})
             for each in reversed(earlier[-2:])
         ]
-        if _is_a_normaliser(left.formula) and len(statement.signs) == 1:
+        if is_a_normaliser(left.formula) and len(statement.signs) == 1:
             return Judgement(sign, "assumed")
         is_new_name = (
-            not earlier and _is_a_name(left.formula) and not self.facts.were_stated(left.formula, statement)
+            not earlier and is_a_name(left.formula) and not self.facts.were_stated(left.formula, statement)
         )
         is_rearranged = self.facts.rearranged_in(statement) is not None
         if is_new_name and is_symbol(left.formula) and not is_rearranged:
@@ -155,6 +161,8 @@ class Judge:
             found = self._weighed(statement, start, right, is_loose, is_a_guess)
             if found.held and start is left and found.held.rewriting.is_guessed:
                 break  # it says which density is meant
+            if found.held and not earlier and names_its_square(found.held):
+                break
             if found.held and not start.follows and only_repeats(found.held):
                 return Judgement(sign, "assumed", reason="it repeats an equation of the page")
             if found.held:
@@ -178,9 +186,7 @@ class Judge:
         if not failures[-1][0].tried and failures[-1][0].obstacle and not is_nameable(left.formula):
             return _open(sign, failures[-1][0])
         is_restated = len(earlier) > 1 and not is_symbol(left.formula) and bool(found.tried)
-        is_worked_on = len(statement.signs) > 1 and not any(
-            _is_a_name(side.formula) for side in (left, right)
-        )
+        is_worked_on = len(statement.signs) > 1 and not any(is_a_name(side.formula) for side in (left, right))
         return (
             _open(sign, found)
             if is_restated or (is_worked_on and not is_nameable(left.formula))
@@ -188,7 +194,7 @@ class Judge:
         )
 
     def _defines(self, statement: Statement, is_new_name: bool, earlier: Sequence[Statement]) -> bool:
-        """Whether it is the first formula for a function, for what had only a name, or a letter's new meaning."""
+        """Whether it gives a first formula to a function or to what had only a name, or reuses a letter."""
         subject, before = statement.sides[0].formula, earlier[-1].sides[-1].likeliest if earlier else None
         if is_new_name and not is_symbol(subject) and has_formulas_for_arguments(subject):
             return not any(law.density_for(subject) for law in self.facts.laws_near(statement))
@@ -202,7 +208,7 @@ class Judge:
     ) -> Alarm | None:
         """`start` is the chain's left side, or the end of an earlier chain about the same thing."""
         left, right = statement.sides[:2]
-        if not defines and not _is_a_name(right.formula):
+        if not defines and not is_a_name(right.formula):
             suspect = Suspect(found, start, right, self.page, _decide)
             if alarm := suspect.by_a_misprint(is_restating=True):
                 return alarm
@@ -210,7 +216,7 @@ class Judge:
         if is_announced or (defines and found.tried and not found.tried[0].rewriting.is_guessed):
             return None
         equation = self.facts.rearranged_in(statement) if start is left else None
-        if equation and _may_be_another_root(equation.sides, left.formula, right.formula):
+        if equation and may_be_another_root(equation.sides, left.formula, right.formula):
             return None
         if not (equation or self._may_alarm(found, left.formula, start, right)):
             return None
@@ -249,9 +255,9 @@ class Judge:
         is_specific = subject.op in ("sub", "call", "apply") and bool(subject.letters)
         is_solid = min(len(sides[0].parts), len(right.formula.parts)) >= FEWEST_PARTS - 4 * is_specific
         is_solid |= any(each.rewriting.is_guessed for each in found.tried[:1])
-        if _is_a_name(right.formula) or (start.formula is not subject and _is_a_name(start.formula)):
+        if is_a_name(right.formula) or (start.formula is not subject and is_a_name(start.formula)):
             return False
-        is_computed = start.formula is subject and any(map(_is_a_computation, found.tried[:1]))
+        is_computed = start.formula is subject and any(map(is_a_computation, found.tried[:1]))
         return is_computed or (is_solid and (start.formula.op == "neg") == (right.formula.op == "neg"))
 
     def _alarm(self, found: Weighed, left: Side, right: Side) -> Alarm | None:
@@ -326,52 +332,6 @@ class Judge:
         return Judgement(
             sign, Status.REFUTED, False, alarm.verdict.reason, alarm.read, alarm.verdict, alarm.edit
         )
-
-
-def _is_a_name(side: Node) -> bool:
-    """A symbol or an unknown function, which the step may be defining."""
-    return is_symbol(side) or (is_unknown_call(side) and not is_a_law(side))
-
-
-def _is_a_normaliser(side: Node) -> bool:
-    """As C, Z_{post} or C(ν, Λ) is. These are defined anew for each case."""
-    head = side.args[0] if side.op == "call" and len(arguments_of(side)) > 1 else side
-    return head_of(head) in ("c", "C", "K", "Z") and (not head.args or Usage.is_worded(head))
-
-
-def _opens_with_a_constraint(before: Sequence[Node], side: Node) -> bool:
-    """As v = |v| does, or A = Aᵀ: what follows is true only of such a v or A."""
-    return len(before) == 1 and is_symbol(before[0]) and pieces(side) == set(before)
-
-
-def _shows_its_arguments(before: Sequence[Node], side: Node) -> bool:
-    """As the second side of α = α(x) does."""
-    return len(side.args) == 2 and side.op in ("mul", "call") and side.args[0] in filter(is_symbol, before)
-
-
-def _may_be_another_root(equation: Sequence[Node], left: Node, right: Node) -> bool:
-    is_squared = Node("pow", left, number(2)) in Node("", *equation).parts
-    return is_squared or any(part.op == "sqrt" for part in right.parts)
-
-
-def _is_a_computation(one: Interpretation) -> bool:
-    """Whether its left side has a value without the page's equations, as a derivative or Var(X) has."""
-    left, right = one.sides
-    if left.op == "at" and left.args[2].op == "derivative" and is_symbol(left.args[1]):  # f′(x)
-        left = Node("derivative", left.args[1], left.args[2].args[1])
-        if left.args[0].text.startswith(r"\hat"):
-            return False
-    if left.op == "derivative":
-        # In dL(λ̂)/dλ the derivative is taken first, and the estimate put in after.
-        is_at_an_estimate = rf"\hat{{{left.args[0].text}}}" in left.letters
-        return (
-            bool(right.letters)
-            and not is_at_an_estimate
-            and one.lonely.isdisjoint(outline(one.rewriting.sides[1]))
-        )
-    is_operated = left.op in ("integral", "apply", "binom") or bool(moment_of(left))
-    is_bare = all(move.cost == CONVENTION for move in one.rewriting.moves) and not one.lonely
-    return is_operated and is_bare and len(right.parts) > FEWEST_PARTS // 2
 
 
 def _held(sign: Token, found: Weighed) -> Judgement:

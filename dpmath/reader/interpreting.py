@@ -184,7 +184,7 @@ class Interpretation:
 
     @property
     def is_flattened(self) -> bool:
-        """Whether the shapes fit only with what is plainly a vector read as a number: a sign of misreading."""
+        """Whether the shapes fit only with what is plainly a vector read as a number."""
         parts = (part for side in (self.lhs, self.rhs) for part in side.walk())
         written = Node("", *self.rewriting.sides).parts
         is_plain = any(each.op in ("transpose", "norm") or r"\bm" in each.text for each in written)

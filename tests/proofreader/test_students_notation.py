@@ -43,8 +43,8 @@ PAGES = {
     "braces as brackets": (r"$t = (\ln{u} - c)^2 = \ln{u}^2 - 2 c \ln{u} + c^2$", ("+ c", "- c")),
     "δ for ∂": (r"$t = \frac{\delta (u^3 + u)}{\delta u} = 3 u^2 + 1$", ("+ 1", "- 1")),
     "one member of a sum": (
-        r"$t = \frac{\partial}{\partial r_k} \sum_{j=1}^m (w_j \log r_j + r_j) = \frac{w_k}{r_k} + 1$",
-        ("+ 1", "- 1"),
+        r"$t = \frac{\partial}{\partial r_k} \sum_{j=1}^m \log r_j = \frac{1}{r_k}$",
+        ("{1}{", "{2}{"),
     ),
     "one entry of a vector": (
         r"$t = \frac{\partial}{\partial b_j} (b^T w - c)^2 = 2 (b^T w - c) w_j$",
@@ -103,7 +103,8 @@ def test_a_wrong_index_is_repaired(page, slip, repair):
 @pytest.mark.parametrize(
     "page",
     [
-        r"$C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) \sqrt{b}}$, $C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) v \sqrt{b}}$",
+        r"$C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) \sqrt{b}}$, "
+        r"$C_{old} = \frac{\Gamma(a + b)}{\Gamma(a) v \sqrt{b}}$",
         r"$C(v, S) = \Gamma(v + 1) v^2 |S|^{-1/2}$, or $C(v, L) = \Gamma(v + 1) v^2 |L|^{1/2}$",
         r"Put $u = (a + b)^2 + c^2 - 2$. Next put $u = c^2 + (a + b)^2 - 3$.",
         r"For instance $r = 0.5$. If $E[x] = m r$, $t = E[(x - E[x])^3] = m r (1 - 2 r)$",
@@ -128,7 +129,8 @@ def test_what_is_right_in_its_place_raises_no_alarm(page):
 @pytest.mark.parametrize(
     "page",
     [
-        r"$t = \binom{m}{k} c = \int_0^\infty \binom{m}{k} u^k du$",
+        r"$s^2 = \frac{1}{n-1} \sum_{i=1}^n (w_i - \bar{w})^2$",
+        r"If $E[X] = \mu + c$, $t = E[(X - \mu)^2] = E[X^2] - \mu^2$",
         r"$t = 2 = E[X] = \mu$",
         r"$t = f(\lfloor u \rfloor | c) = f(\lceil u \rceil | c)$",
         r"$t = e^u = 1 + u + \dots + 3$",
@@ -136,3 +138,13 @@ def test_what_is_right_in_its_place_raises_no_alarm(page):
 )
 def test_no_convention_vouches_for_what_does_not_follow(page):
     assert dp.proofread(page + "\n").findings[-1].status not in HELD
+
+
+def test_an_integral_is_not_checked_where_a_binomial_coefficient_makes_it_zero():
+    finding = dp.proofread(r"$t = \int_0^1 \binom{m}{k} du = \binom{m}{k}$" + "\n").findings[-1]
+    assert finding.status in HELD and "k ≤ m" in finding.conditions
+
+
+def test_a_repair_does_not_turn_a_mismatch_into_a_constant():
+    page = r"$p(K_a) \propto e^{-K_a^2 - c K_b - m} \propto e^{-K_a^2 - c K_a - m}$"
+    assert all(each.repair in (None, "K_b") for each in dp.proofread(page + "\n"))

@@ -127,7 +127,7 @@ class Conventions:
             yield from (substituted(each, values) for each in read(*_DEVIATIONS))
 
     def _entries(self, array: Node) -> Iterator[Node]:
-        """y is the column of the y_i, X has the x_i for rows or columns or has the entries x_ij, and n is ∑ n_i."""
+        """y is the column of the y_i, X has rows or columns x_i or entries x_ij, and n is ∑ n_i."""
         kind = self.kinds.of(array)
         plain = head_of(array).replace(r"\bm ", "")
         if array.op != "name":

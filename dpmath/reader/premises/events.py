@@ -31,7 +31,7 @@ def by_outcomes(left: Node, right: Node) -> tuple[Node, Node]:
     ]
 
     def weight(parts: tuple[Node, ...]) -> Node:
-        kept = (each for each in outcomes if all([_happens(part, each) for part in parts]))
+        kept = (each for each in outcomes if False not in [_happens(part, each) for part in parts])
         return Node("bracket", joined("add", list(map(_weight, kept)) or [number(0)]))
 
     try:
@@ -66,7 +66,7 @@ def _happens(event: Node, outcome: Mapping[Node, bool]) -> bool:
     if event.op == "not" or (event.op == "pow" and event.args[1].text in ("c", "C")):
         return not _happens(event.args[0], outcome)
     if event.op in ("bracket", "mul") or (event.op == "list" and set(event.text) == {","}):
-        return all([_happens(each, outcome) for each in event.args])
+        return False not in [_happens(each, outcome) for each in event.args]
     if event.op == "infix" and event.text in (r"\cup", r"\setminus"):
         first, second = (_happens(each, outcome) for each in event.args)
         return first or second if event.text == r"\cup" else first and not second

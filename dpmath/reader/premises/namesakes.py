@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
 from dpmath.proof.readers.tex.kinds import Kinds
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, substituted, unbracketed
 from dpmath.proof.readers.tex.usage import averaged_in, averaged_symbols, moment_of, stem, symbols_in
+from dpmath.reader.premises.rules import Rule
 
 Sides = tuple[Node, Node]
 _MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
@@ -36,7 +39,7 @@ def _one_more_index(member: Node, vector: Node) -> Node | None:
     return more[0] if is_one_more and more[0].text in tuple("ijkl") else None
 
 
-def with_usual_moments(left: Node, right: Node) -> Sides:
+def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iterable[Rule]]) -> Sides:
     """μ and σ² as the mean and the variance of the one X that is averaged, of μ_X's X, or of each X_i."""
     step = Node("", left, right)
     # That E[X] = μ is what is taken for granted, so it must not be what is checked.
@@ -51,10 +54,16 @@ def with_usual_moments(left: Node, right: Node) -> Sides:
         labels = [stem(each.text).upper() for each in symbol.args[1:]]
         found = [each for each in random if labels in ([], [each.text.upper()])]
         if len(found) == 1 and found[0].op == "name":
-            values[value] = Node("call", name(rf"\mathrm{{{kind}}}"), *found)
+            heads = (part.args[0] for part in step.parts if moment_of(part) == kind and part.op == "call")
+            values[value] = Node("call", next(heads, name(rf"\mathrm{{{kind}}}")), *found)
         for moment in (part for part in step.parts if moment_of(part) == kind):
             member = averaged_in(moment)[0]
             is_a_sample = member in random and member.args and len(set(map(head_of, random))) == 1
             if is_a_sample and symbol.args[1:] in ((), member.args[1:]):
                 values[moment] = value
+    for pair in values.items():  # the page may have its own μ, as a parameter
+        moment, value = pair if moment_of(pair[0]) else pair[::-1]
+        stated = [rule.value_for(moment) for rule in rules_for(moment) if not rule.solved]
+        if any(each and each != value and value in each.parts for each in stated):
+            return left, right
     return substituted(left, values), substituted(right, values)

@@ -226,7 +226,7 @@ class Premises:
             (over_the_sample, "a sum or a product with no limits runs over the whole sample"),
             (by_the_joint, "the densities are those of one joint distribution"),
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
-            (with_usual_moments, "μ is the mean and σ² the variance"),
+            (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
             (on_the_stated_range, "the range that follows is all that the variable takes"),

@@ -42,7 +42,7 @@ def with_dots_folded(parts: Sequence[Node], operator: str) -> list[Node]:
 
 
 def _between(before: Sequence[Node], last: Node) -> tuple[Node, Node, Node, Node]:
-    """From the last item before the dots: counting up, counting down, or in steps of 1 as n (n − 1) ⋯ does."""
+    """From the last item before the dots: counting up or down, or in steps of 1 as n (n − 1) ⋯ does."""
     try:
         return _progression(before[-1], last)
     except Unreadable:

@@ -12,6 +12,7 @@ _THOUSANDS = re.compile(r"(?<![\d.,_^(\[{])[1-9]\d{0,2}(?:(?:,|\{,\})\d{3})+(?![
 # With no brackets round it. In "i = 1,2" the comma parts two values.
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,_^])(?:\d+\{,\}\d+|(?!(?<==)(?:0,1|1,2)(?!\d))\d+,\d+(?![\d.,]))")
 _BARE_POINT = re.compile(r"(?<=[-+=(\[{/*<>])\.(?=\d)")
+_EXPONENT = re.compile(r"(?<![\d.^_])(?:\d+\.\d+|1)([eE])[-+]?\d{1,3}(?![\d.])")  # 2e-1 may be 2e − 1
 
 # Each pattern is matched against the tokens, with a space after each.
 _INDEX, _END = "([ijkl] )", r"((?:[^\s{}<>,;\\]+ )+)"
@@ -28,11 +29,6 @@ _PHRASES = [
         (rf"{_FOLD}{_END}{_AT_MOST}{_INDEX}{_AT_MOST}{_END}\}} (?!\^)", "#1 _ { #3 = #2 } ^ { #4 }"),
         (rf"{_FOLD}{_INDEX}< {_INDEX}\}} (?!\^)", "#1 _ { #2 = 1 } ^ { #3 - 1 }"),
         (rf"{_FOLD}{_INDEX}> {_INDEX}\}} ", "#1 _ { #2 = #3 + 1 }"),
-        # 2e − 1 is no number, but 2.5e-1 and 1e-5 are.
-        (
-            r"(?<![\d.^_] )((?:\d )+\. (?:\d )+|1 )[eE] (?:\+ |(- ))(?:0 )?((?:\d ){1,3})",
-            r"{ #1 \cdot 1 0 ^ { #2 #3 } }",
-        ),
         (r"\\mathrm\{etr\} ", r"\exp \tr"),
         (
             rf"{_INVERSE}{_CHI}|\\chi \^ \{{ - 2 \}} (?=\()|\\mathrm\{{Scaled?[Ii]nvChiSquared\}} ",
@@ -111,7 +107,7 @@ def _stands_before_a_term(tokens: list[Token], at: int) -> bool:
 
 
 def _with_numbers_joined(tokens: list[Token]) -> Iterator[Token]:
-    """.5 and 0,5 are 0.5, and 1,000 is 1000, unless the comma may be that of a list."""
+    """.5, 0,5 and 5.0e-1 are 0.5, and 1,000 is 1000, unless the comma may be that of a list."""
     marks = "".join(token.text if len(token.text) == 1 else "*" for token in tokens)
     depths = list(accumulate(nesting(token.text) for token in tokens))
     respelt = {found.start() - 1: "0." for found in _BARE_POINT.finditer(f"={marks}")}
@@ -122,5 +118,9 @@ def _with_numbers_joined(tokens: list[Token]) -> Iterator[Token]:
             if is_tight and not is_in_a_list:
                 signs = (at for at in range(*found.span()) if not marks[at].isdigit())
                 respelt |= {at: point * (marks[at] == ",") for at in signs}
+    for found in _EXPONENT.finditer(marks):
+        first, last = found.start(), found.end() - 1
+        if tokens[last].end - tokens[first].start == len(found[0]):
+            respelt |= {first: "{" + marks[first], found.start(1): "*10^{", last: marks[last] + "}}"}
     for at, token in enumerate(tokens):
         yield from (token._replace(text=each) for each in respelt[at]) if at in respelt else [token]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from dpmath.proof.readers.tex.nodes import Node, head_of
+from dpmath.proof.readers.tex.nodes import Node, head_of, name, substituted
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.usage import Usage, stem, unmarked
 
@@ -22,6 +22,17 @@ def with_marks_read(items: Sequence[Node], usage: Usage, reading: Reading) -> Se
         return item if is_kept else Node("transpose", plain, span=item.span)
 
     return [read(*pair) for pair in zip_longest(items, items[1:])] if usage.transposes else items
+
+
+def with_primes_read(call: Node) -> Node:
+    """f′(a) is the derivative of f at a."""
+    head, argument = call.args
+    if not head_of(head).endswith("'") or argument.op in ("list", "event", "verbatim"):
+        return call
+    plain = substituted(head, {name(head_of(head)): name(head_of(head)[:-1])})
+    variable = name(r"\xi")
+    slope = Node("derivative", variable, with_primes_read(Node("call", plain, variable)))
+    return Node("at", variable, argument, slope, span=call.span)
 
 
 def as_binomials(node: Node, usage: Usage) -> list[Node]:

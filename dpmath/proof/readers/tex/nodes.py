@@ -18,7 +18,8 @@ _TEMPLATES = {
     "neg": "-{0}", "frac": r"\frac{{{0}}}{{{1}}}", "pow": "{0}^{{{1}}}", "transpose": r"{0}^\top",
     "factorial": "{0}!", "abs": "|{0}|", "norm": r"\|{0}\|", "sqrt": r"\sqrt{{{0}}}", "bracket": "({0})",
     "binom": r"\binom{{{0}}}{{{1}}}", "derivative": r"\partial_{{{0}}} {1}", "angle": r"\langle {0} \rangle",
-    "call": "{0}({1})", "not": r"\neg {0}", "floor": r"\lfloor {0} \rfloor", "ceil": r"\lceil {0} \rceil", "indicator": "[{0}]",
+    "call": "{0}({1})", "not": r"\neg {0}", "floor": r"\lfloor {0} \rfloor",
+    "ceil": r"\lceil {0} \rceil", "indicator": "[{0}]",
 }  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from dpmath.proof.readers.tex.dots import as_matrix, is_dots, with_dots_folded
-from dpmath.proof.readers.tex.lookalikes import as_binomials, with_marks_read
+from dpmath.proof.readers.tex.lookalikes import as_binomials, with_marks_read, with_primes_read
 from dpmath.proof.readers.tex.moments import with_moments_bracketed
 from dpmath.proof.readers.tex.nodes import (
     NOTHING,
@@ -178,7 +178,7 @@ class Scope:
         head, power = first.args if first.op == "pow" and first.args[1].op != "neg" else (first, None)
 
         def call(bracket: Node) -> Node:
-            made = _with_primes_read(Node("call", self.of(head), self.of(bracket.args[0]), span=bracket.span))
+            made = with_primes_read(Node("call", self.of(head), self.of(bracket.args[0]), span=bracket.span))
             return made if power is None else Node("pow", made, self.of(power))
 
         is_a_squared_sum = item.op == "pow" and [each.op for each in item.args[0].args] == ["add"]
@@ -358,17 +358,6 @@ class Scope:
             first, high = map(without_places, self.usage.ranges[index])
             low = Node("except", first, low.args[1]) if low.op == "except" else first
         return Node("over", *map(self.of, (index, low, high)), body, text=operator.text, span=operator.span)
-
-
-def _with_primes_read(call: Node) -> Node:
-    """f′(a) is the derivative of f at a."""
-    head, argument = call.args
-    if not head_of(head).endswith("'") or argument.op in ("list", "event", "verbatim"):
-        return call
-    plain = substituted(head, {name(head_of(head)): name(head_of(head)[:-1])})
-    variable = name(r"\xi")
-    slope = Node("derivative", variable, _with_primes_read(Node("call", plain, variable)))
-    return Node("at", variable, argument, slope, span=call.span)
 
 
 def _at_a_value(node: Node, variable: Node, value: Node) -> Node:

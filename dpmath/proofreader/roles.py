@@ -1,0 +1,63 @@
+"""What the form of an equation says of its role: whether it names, constrains or works something out."""
+
+from collections.abc import Sequence
+
+from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number
+from dpmath.proof.readers.tex.usage import Usage, moment_of
+from dpmath.proofreader.alarms import FEWEST_PARTS
+from dpmath.reader.interpreting import Interpretation
+from dpmath.reader.premises.laws import is_a_law
+from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
+from dpmath.reader.premises.search import CONVENTION
+
+
+def is_a_name(side: Node) -> bool:
+    """A symbol or an unknown function, which the step may be defining."""
+    return is_symbol(side) or (is_unknown_call(side) and not is_a_law(side))
+
+
+def names_its_square(one: Interpretation) -> bool:
+    """As s² = … does, which would hold only by taking it for granted."""
+    usual = (move.named for move in one.rewriting.moves if move.cost == CONVENTION)
+    return any(each and Node("pow", each, number(2)) == one.sides[0] for each in usual)
+
+
+def is_a_normaliser(side: Node) -> bool:
+    """As C, Z_{post} or C(ν, Λ) is. These are defined anew for each case."""
+    head = side.args[0] if side.op == "call" and len(arguments_of(side)) > 1 else side
+    return head_of(head) in ("c", "C", "K", "Z") and (not head.args or Usage.is_worded(head))
+
+
+def opens_with_a_constraint(before: Sequence[Node], side: Node) -> bool:
+    """As v = |v| does, or A = Aᵀ: what follows is true only of such a v or A."""
+    return len(before) == 1 and is_symbol(before[0]) and pieces(side) == set(before)
+
+
+def shows_its_arguments(before: Sequence[Node], side: Node) -> bool:
+    """As the second side of α = α(x) does."""
+    return len(side.args) == 2 and side.op in ("mul", "call") and side.args[0] in filter(is_symbol, before)
+
+
+def may_be_another_root(equation: Sequence[Node], left: Node, right: Node) -> bool:
+    is_squared = Node("pow", left, number(2)) in Node("", *equation).parts
+    return is_squared or any(part.op == "sqrt" for part in right.parts)
+
+
+def is_a_computation(one: Interpretation) -> bool:
+    """Whether its left side has a value without the page's equations, as a derivative or Var(X) has."""
+    left, right = one.sides
+    if left.op == "at" and left.args[2].op == "derivative" and is_symbol(left.args[1]):  # f′(x)
+        left = Node("derivative", left.args[1], left.args[2].args[1])
+        if left.args[0].text.startswith(r"\hat"):
+            return False
+    if left.op == "derivative":
+        # In dL(λ̂)/dλ the derivative is taken first, and the estimate put in after.
+        is_at_an_estimate = rf"\hat{{{left.args[0].text}}}" in left.letters
+        return (
+            bool(right.letters)
+            and not is_at_an_estimate
+            and one.lonely.isdisjoint(outline(one.rewriting.sides[1]))
+        )
+    is_operated = left.op in ("integral", "apply", "binom") or bool(moment_of(left))
+    is_bare = all(move.cost == CONVENTION for move in one.rewriting.moves) and not one.lonely
+    return is_operated and is_bare and len(right.parts) > FEWEST_PARTS // 2
