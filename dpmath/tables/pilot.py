@@ -120,7 +120,7 @@ def within_covariance(Z: Floats, labels: Labels) -> Floats:
 
 
 def k_means(Z: Floats, k: int, rng: np.random.Generator, column: Any = None) -> Labels:
-    """At most k clusters: k-means, on one column if given, continued in the metric of the clusters' own covariance.
+    """At most k clusters: k-means, on all columns or one, continued in the metric of their own covariance.
 
     This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
     """

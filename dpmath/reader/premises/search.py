@@ -226,7 +226,7 @@ class Premises:
             (over_the_sample, "a sum or a product with no limits runs over the whole sample"),
             (by_the_joint, "the densities are those of one joint distribution"),
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
-            (with_usual_moments, "μ is the mean and σ² the variance"),
+            (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
             (on_the_stated_range, "the range that follows is all that the variable takes"),
@@ -258,7 +258,19 @@ class Premises:
             ]
             values = dict.fromkeys((value, cost) for value, cost in found if value is not None)
             costs = sorted(values, key=lambda pair: pair[1])
-            usual = [(value, CONVENTION) for value in self.conventions.values_for(named)]
+            # A page that defines x̄ by the same sum has said what it means, even if that is a slip.
+            sums = {
+                part
+                for value, cost in costs
+                if cost == DEFINITION
+                for part in value.parts
+                if part.op == "over"
+            }
+            usual = [
+                (each, CONVENTION)
+                for each in self.conventions.values_for(named)
+                if sums.isdisjoint(each.args)
+            ]
             self._values[named] = [*costs[:5], *usual]
         return self._values[named]
 
