@@ -1,5 +1,6 @@
 """The Sphinx extension: it verifies the results, runs the chapters, and hands Sphinx the finished pages."""
 
+import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import joblib
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -22,9 +24,9 @@ from .checker.boxes import CHECKER, check_answers
 from .code_pages import CodeIndex
 from .editions import with_english_anchors
 from .execution import Runner
-from .notebooks import has_notebook, notebook_file
+from .notebooks import Executed, has_notebook, notebook_file
 from .proofreading import proofread_pages
-from .sources import digest, fingerprint
+from .sources import Page, digest, fingerprint
 from .web import WebPage
 
 logger = logging.getLogger(__name__)
@@ -39,6 +41,12 @@ class Build:
     notebooks: dict[str, nbformat.NotebookNode] = field(default_factory=dict)
     downloads: dict[str, bytes] = field(default_factory=dict)
     reading: str = ""
+
+    def add(self, page: Page, executed: list[Executed]) -> None:
+        notebook = WebPage(self.book, page, self.code).notebook(executed)
+        self.notebooks[page.name] = with_english_anchors(notebook, page)
+        if has_notebook(page):
+            self.downloads[page.name] = notebook_file(self.book, page, executed)
 
 
 # MyST-NB and linkcode call back with no reference to the application.
@@ -61,6 +69,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", _note_page)
     app.connect("missing-reference", _forgive_in_draft)
     app.connect("env-updated", _pages_to_relink)
+    app.connect("env-updated", _write_on_every_core)
     app.connect("doctree-resolved", _add_tooltips)
     app.connect("html-page-context", _add_download, priority=400)
     app.connect("html-page-context", _choose_scripts, priority=900)
@@ -87,19 +96,16 @@ def _prepare(app: Sphinx) -> None:
         book = load_book(Path(app.srcdir), cache)
         logger.info("running and proofreading the pages")
         runner, pages = Runner(cache, fingerprint()), list(book.pages.values())
+        build = Build(book, CodeIndex(book.root))
         with ThreadPoolExecutor(1) as background:
             running = background.submit(runner.run_all, pages, logger.info)
             proofread_pages((page.path for page in pages), cache)
             check_answers(pages, cache, runner.fingerprint)
-            running.result()
-        build = Build(book, CodeIndex(book.root))
-        for name, page in book.pages.items():
-            executed = runner.run(page)
-            build.notebooks[name] = with_english_anchors(
-                WebPage(book, page, build.code).notebook(executed), page
-            )
-            if has_notebook(page):
-                build.downloads[name] = notebook_file(book, page, executed)
+            # Pages with no code, such as the ledger, can be typeset while the last chapters run.
+            for page in sorted(pages, key=lambda page: any(cell.is_code for cell in page.cells)):
+                if not runner.has_run(page):
+                    running.result()
+                build.add(page, runner.run(page))
     except BookError as error:
         # Raised as it is, the message would end up in the middle of two tracebacks.
         sys.exit(f"\nThe book cannot be built.\n\n{error}")
@@ -130,6 +136,11 @@ def _pages_to_relink(app: Sphinx, env: BuildEnvironment) -> list[str]:
     before = vars(env).get("dpmath_targets")
     vars(env)["dpmath_targets"] = targets
     return [] if targets == before else sorted(env.found_docs)
+
+
+def _write_on_every_core(app: Sphinx, env: BuildEnvironment) -> None:
+    """Only now, since pages cannot be read in parallel."""
+    app.parallel = joblib.cpu_count()
 
 
 def _note_page(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -176,3 +187,4 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
         app.statuscode = 1
     if not error:
         _build.get().code.write_pages(Path(app.outdir))
+    gc.freeze()  # or Python spends seconds collecting the doctrees as it exits
