@@ -69,7 +69,7 @@ class AdditiveFamily(Family, ABC):
         own = [name for name in cls.__annotations__ if not hasattr(AdditiveFamily, name)]
         cls.parameter_names = tuple(dict.fromkeys([*cls.parameter_names, *own]))
         if "log_marginal_from" in vars(cls):  # Its parent's quick forms are those of another formula.
-            for name in {"kernels", "posteriors"} - vars(cls).keys():
+            for name in sorted({"kernels", "posteriors"} - vars(cls).keys()):
                 setattr(cls, name, getattr(AdditiveFamily, name))
 
     def __init__(self, *values: ArrayLike, **named: ArrayLike) -> None:
@@ -197,7 +197,7 @@ class AdditiveFamily(Family, ABC):
         )
 
     def kernels(self, X: Floats) -> list[Kernels]:
-        """A state is the log marginal, the sums, room for the sums as they would be, and the parameters."""
+        # A state is the log marginal, the sums, room for the sums as they would be, and the parameters.
         statistics, names = self._statistics(X), self.parameter_names
         self._check_normalised(len(statistics))
         formula = (type(self).log_marginal_from, names, len(statistics))

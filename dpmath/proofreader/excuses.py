@@ -9,9 +9,10 @@ from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import by_outcomes
 from dpmath.reader.premises.laws import density_in
 from dpmath.reader.premises.pieces import inner_parts, outline, pieces
+from dpmath.reader.premises.search import CONVENTION
 from dpmath.reader.senses import may_be_rounded
 
-_ORTHOGONAL = tuple("UVQ")
+_ORTHOGONAL = tuple("UVQH")
 
 
 def is_unsure(one: Interpretation) -> bool:
@@ -48,6 +49,11 @@ def may_be_independent(one: Interpretation) -> bool:
     )
 
 
+def assumes_a_spread(one: Interpretation) -> bool:
+    """Whether "s = …" was held to the standard deviation. It may define a standard error, or a scale."""
+    return one.sides[0].text == "s" and any(move.cost == CONVENTION for move in one.rewriting.moves)
+
+
 def _numbers(node: Node) -> set[Node]:
     own = {node} - {number(1)} if node.op == "number" else set()
     return own.union(*map(_numbers, inner_parts(node)))
@@ -66,6 +72,12 @@ def works_one_out(one: Interpretation) -> bool:
     return len(limits) > 1 or (one.meaning.finite and bool(lonely))
 
 
+def writes_a_function_out(one: Interpretation) -> bool:
+    """Whether the left side integrates an f(x) for which the right has put a formula of its own."""
+    left, right = ({p.args[0] for p in side.parts if p.op == "call"} for side in one.rewriting.sides)
+    return one.has_limits and not right and any(each.text in ("f", "g") for each in left)
+
+
 def may_be_orthogonal(one: Interpretation) -> bool:
     """Whether a matrix is inverted on one side only and transposed on the other, or one side lacks a UᵀU."""
     if len({frozenset(_grams(side)) for side in one.sides}) > 1:
@@ -80,7 +92,7 @@ def may_be_orthogonal(one: Interpretation) -> bool:
 
 
 def _grams(side: Node) -> Iterator[Node]:
-    """Each UᵀU or UUᵀ, where U has the usual letter of an orthogonal matrix."""
+    """Each UᵀU or UUᵀ, where U has the usual letter of an orthogonal matrix or a projection."""
     for pair in (pair for part in side.parts if part.op == "mul" for pair in pairwise(part.args)):
         for plain, turned in (pair, pair[::-1]):
             if turned == Node("transpose", plain) and stem(plain.text) in _ORTHOGONAL:
@@ -151,6 +163,6 @@ def is_piecewise(one: Interpretation) -> bool:
 
 
 _OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
-OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent)
+OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent, assumes_a_spread)
 OF_PLAIN_STEPS = (has_values, loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *_OF_MATRICES)
-OF_REPAIRS = (is_misshapen, works_one_out, drops_factors, *_OF_MATRICES)
+OF_REPAIRS = (is_misshapen, works_one_out, writes_a_function_out, drops_factors, *_OF_MATRICES)

@@ -74,6 +74,7 @@ class Interpretation:
         uses = Counter(each for part in parts if part.op == "call" for each in part.args[1:])
         indices = [each for each in condition.free - own if each.sort == INTEGER and uses[each]]
         is_about_members = len(indices) == 1 and parts.count(indices[0]) == uses[indices[0]]
+        is_about_members &= all(part.sort.free.isdisjoint(indices) for part in parts)
         return Always(indices[0], condition) if is_about_members else condition
 
     def _sense(self, left: Node, right: Node, reading: Reading) -> Sense:

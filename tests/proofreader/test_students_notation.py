@@ -120,6 +120,12 @@ def test_a_wrong_index_is_repaired(page, slip, repair):
         r"$P(A^c \cap B) = P(A^c) P(B)$",
         r"$t = E[(x - \mu) (x - \mu)^T A^T] = Var[x] A^T$",
         r"$Y = E X$ and $t = X^T E^T E X = Y^T Y$",
+        r"$S = X^T H X = X^T H^T H X$",
+        r"$t = \int_{-\pi}^\pi f(x) \cos nx dx = \int_{-\pi}^0 (-x) \cos nx dx + \int_0^\pi x \cos nx dx$",
+        r"$F(w) = |F(w)| e^{i \theta(w)}$, $F(w) = \frac{2}{w} \sin w$ and "
+        r"$\cos \theta(w) = \frac{\mathrm{Re}\ F(w)}{|F(w)|} = \frac{2 \sin w}{w |F(w)|}$",
+        r"$\sum_{i=1}^n (y_i - \bar y)^2 = (n - 1) s^2$, and the mean's error is "
+        r"$s = \frac{1}{n} [\sum_{i=1}^n (y_i - \bar y)^2]^{1/2}$",
     ],
 )
 def test_what_is_right_in_its_place_raises_no_alarm(page):

@@ -32,6 +32,7 @@ _PHRASES = [
         (rf"{_FOLD}{_INDEX}> {_INDEX}\}} ", "#1 _ { #2 = #3 + 1 }"),
         # TeX raises one token only, but nobody means x¹ 0 or x⁻ 1.
         (r"(?<!_ )([A-Za-z)] |1 0 )\^ (1 (?:\d )+|- (?:\d )+)|(e )\^ (- [a-z] )", "#1 #3 ^ { #2 #4 }"),
+        *((rf"\\mathrm\{{{part}\}} ", rf"\{part}") for part in ("Re", "Im")),  # They are no factors.
         (r"\\mathrm\{etr\} ", r"\exp \tr"),
         (
             rf"{_INVERSE}{_CHI}|\\chi \^ \{{ - 2 \}} (?=\()|\\mathrm\{{Scaled?[Ii]nvChiSquared\}} ",
