@@ -2,7 +2,9 @@
 
 import gc
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,9 +26,9 @@ from .checker.boxes import CHECKER, check_answers
 from .code_pages import CodeIndex
 from .editions import with_english_anchors
 from .execution import Runner
-from .notebooks import Executed, has_notebook, notebook_file
+from .notebooks import has_notebook, notebook_file
 from .proofreading import proofread_pages
-from .sources import Page, digest, fingerprint
+from .sources import digest, fingerprint
 from .web import WebPage
 
 logger = logging.getLogger(__name__)
@@ -34,19 +36,32 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Build:
-    """What one build has worked out before Sphinx reads anything."""
+    """One build. Its chapters are `running` while Sphinx reads the pages that are ready."""
 
     book: Book
     code: CodeIndex
+    runner: Runner
+    running: Future[None]
     notebooks: dict[str, nbformat.NotebookNode] = field(default_factory=dict)
     downloads: dict[str, bytes] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)
     reading: str = ""
 
-    def add(self, page: Page, executed: list[Executed]) -> None:
-        notebook = WebPage(self.book, page, self.code).notebook(executed)
-        self.notebooks[page.name] = with_english_anchors(notebook, page)
-        if has_notebook(page):
-            self.downloads[page.name] = notebook_file(self.book, page, executed)
+    def finish(self, name: str) -> None:
+        """Wait for a page's run if need be, and put its outputs and results in their places."""
+        if name in self.notebooks:
+            return
+        with _stopping_at_faults():
+            if not self.runner.has_run(page := self.book.pages[name]):
+                self.running.result()
+            executed = self.runner.run(page)
+            notebook = with_english_anchors(WebPage(self.book, page, self.code).notebook(executed), page)
+            self.notebooks[name], self.digests[name] = (
+                notebook,
+                digest(self.runner.fingerprint, str(notebook)),
+            )
+            if has_notebook(page):
+                self.downloads[name] = notebook_file(self.book, page, executed)
 
 
 # MyST-NB and linkcode call back with no reference to the application.
@@ -65,7 +80,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _configure)
     app.connect("builder-inited", _prepare)
     app.connect("env-get-outdated", _changed_pages)
-    app.connect("env-before-read-docs", _forget_pages)
+    app.connect("env-before-read-docs", _order_pages)
     app.connect("source-read", _note_page)
     app.connect("missing-reference", _forgive_in_draft)
     app.connect("env-updated", _pages_to_relink)
@@ -80,6 +95,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 def read_page(text: str) -> nbformat.NotebookNode:
     """MyST-NB's reader for ``.md`` files."""
     build = _build.get()
+    build.finish(build.reading)
     return build.notebooks[build.reading]
 
 
@@ -89,40 +105,47 @@ def _configure(app: Sphinx, config: Config) -> None:
         config.suppress_warnings += ["ref", "myst.xref_missing"]
 
 
+@contextmanager
+def _stopping_at_faults() -> Iterator[None]:
+    try:
+        yield
+    except BookError as error:
+        # Raised as it is, the message would end up in the middle of two tracebacks.
+        sys.exit(f"\nThe book cannot be built.\n\n{error}")
+
+
 def _prepare(app: Sphinx) -> None:
     cache = Path(app.config.dpmath_cache or Path(app.doctreedir).parent / "cache")
-    try:
+    with _stopping_at_faults():
         logger.info("verifying the results")
         book = load_book(Path(app.srcdir), cache)
         logger.info("running and proofreading the pages")
         runner, pages = Runner(cache, fingerprint()), list(book.pages.values())
-        build = Build(book, CodeIndex(book.root))
-        with ThreadPoolExecutor(1) as background:
-            running = background.submit(runner.run_all, pages, logger.info)
-            proofread_pages((page.path for page in pages), cache)
-            check_answers(pages, cache, runner.fingerprint)
-            # Pages with no code, such as the ledger, can be typeset while the last chapters run.
-            for page in sorted(pages, key=lambda page: any(cell.is_code for cell in page.cells)):
-                if not runner.has_run(page):
-                    running.result()
-                build.add(page, runner.run(page))
-    except BookError as error:
-        # Raised as it is, the message would end up in the middle of two tracebacks.
-        sys.exit(f"\nThe book cannot be built.\n\n{error}")
-    _build.set(build)
+        running = ThreadPoolExecutor(1).submit(runner.run_all, pages, logger.info)
+        proofread_pages((page.path for page in pages), cache)
+        check_answers(pages, cache, runner.fingerprint)
+    _build.set(Build(book, CodeIndex(book.root), runner, running))
 
 
 def _changed_pages(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     """Pages whose finished form is new, though their file may not be: a result or a number has changed."""
-    package = fingerprint()
-    before = getattr(env, "dpmath_pages", {})
-    now = {f"book/{name}": digest(package, str(page)) for name, page in _build.get().notebooks.items()}
-    vars(env)["dpmath_pages"] = now
-    return [name for name in now if now[name] != before.get(name)]
+    build, before = _build.get(), getattr(env, "dpmath_pages", {})
+    for name in (known := [name for name in build.book.pages if name in before]):
+        build.finish(name)
+    vars(env)["dpmath_pages"] = build.digests  # The new pages add theirs as they are read.
+    return [
+        f"book/{name}"
+        for name in build.book.pages
+        if name not in known or build.digests[name] != before[name]
+    ]
 
 
-def _forget_pages(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    """Sphinx forgets one page at a time, so a result that has moved would seem to be in two places."""
+def _order_pages(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Read the pages as they get ready: first those with no code."""
+    pages = _build.get().book.pages
+    docnames.reverse()  # as the chapters are run
+    docnames.sort(key=lambda docname: any(cell.is_code for cell in pages[Path(docname).name].cells))
+    # Sphinx forgets one page at a time, so a result that has moved would seem to be in two places.
     for docname in docnames:
         env.clear_doc(docname)
 
