@@ -23,12 +23,12 @@ _SNAPSHOTS: dict[Any, Callable] = {}
 
 
 class Compiled(NamedTuple):
-    """`one(parameters, n, sums)` is the formula. `block(parameters, n, sums, signs, rows)` is the formula
-    with each of a block's rows added to the sums or taken away, or NaN where only `one` can say.
+    """`formula(parameters, n, sums)` is for one cluster. `block_formula(parameters, n, sums, signs, rows)`
+    adds each of a block's rows to the sums or takes it away, and is NaN where only `formula` can say.
     """
 
-    one: Any
-    block: Any
+    formula: Any
+    block_formula: Any
 
 
 def compiled_formula(method: Callable, names: tuple[str, ...], n_sums: int) -> Compiled:
@@ -46,9 +46,11 @@ def _snapshot(function: Callable, callers: tuple[Callable, ...] = ()) -> Callabl
         if inspect.isfunction(value) and value.__module__ == function.__module__ and value not in callers:
             named[name] = _snapshot(value, callers)
     key = function, *(v if callable(v) or inspect.ismodule(v) else joblib.hash(v) for v in named.values())
+    if key in _SNAPSHOTS:
+        return _SNAPSHOTS[key]
     scope = function.__globals__ | named
     copy = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
-    return _SNAPSHOTS.setdefault(key, copy)
+    return _SNAPSHOTS.setdefault(key, copy)  # Another thread may have come first.
 
 
 def _sums_with(context: Any, sums: Any, signs: Any, rows: Any) -> Any:

@@ -56,10 +56,8 @@ class Build:
                 self.running.result()
             executed = self.runner.run(page)
             notebook = with_english_anchors(WebPage(self.book, page, self.code).notebook(executed), page)
-            self.notebooks[name], self.digests[name] = (
-                notebook,
-                digest(self.runner.fingerprint, str(notebook)),
-            )
+            self.notebooks[name] = notebook
+            self.digests[name] = digest(self.runner.fingerprint, str(notebook))
             if has_notebook(page):
                 self.downloads[name] = notebook_file(self.book, page, executed)
 
@@ -81,6 +79,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _prepare)
     app.connect("env-get-outdated", _changed_pages)
     app.connect("env-before-read-docs", _order_pages)
+    app.connect("env-before-read-docs", _forget_pages)
     app.connect("source-read", _note_page)
     app.connect("missing-reference", _forgive_in_draft)
     app.connect("env-updated", _pages_to_relink)
@@ -130,14 +129,11 @@ def _prepare(app: Sphinx) -> None:
 def _changed_pages(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
     """Pages whose finished form is new, though their file may not be: a result or a number has changed."""
     build, before = _build.get(), getattr(env, "dpmath_pages", {})
-    for name in (known := [name for name in build.book.pages if name in before]):
+    for name in filter(before.__contains__, build.book.pages):
         build.finish(name)
     vars(env)["dpmath_pages"] = build.digests  # The new pages add theirs as they are read.
-    return [
-        f"book/{name}"
-        for name in build.book.pages
-        if name not in known or build.digests[name] != before[name]
-    ]
+    same = {name for name, now in build.digests.items() if now == before[name]}
+    return [f"book/{name}" for name in build.book.pages if name not in same]
 
 
 def _order_pages(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -145,7 +141,10 @@ def _order_pages(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> Non
     pages = _build.get().book.pages
     docnames.reverse()  # as the chapters are run
     docnames.sort(key=lambda docname: any(cell.is_code for cell in pages[Path(docname).name].cells))
-    # Sphinx forgets one page at a time, so a result that has moved would seem to be in two places.
+
+
+def _forget_pages(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Sphinx forgets one page at a time, so a result that has moved would seem to be in two places."""
     for docname in docnames:
         env.clear_doc(docname)
 

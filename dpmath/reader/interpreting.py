@@ -201,10 +201,12 @@ class Interpretation:
     @property
     def is_flattened(self) -> bool:
         """Whether the shapes fit only with what is plainly a vector read as a number."""
+        if not self.exceptions:
+            return False
         parts = (part for side in (self.lhs, self.rhs) for part in side.walk())
         written = Node("", *self.rewriting.sides).parts
         is_plain = any(each.op in ("transpose", "norm") or r"\bm" in each.text for each in written)
-        return bool(self.exceptions) and is_plain and not any(part.sort.shape for part in parts)
+        return is_plain and not any(part.sort.shape for part in parts)
 
     @property
     def is_transparent(self) -> bool:

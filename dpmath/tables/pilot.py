@@ -125,14 +125,19 @@ def k_means(Z: Floats, k: int, rng: np.random.Generator, column: Any = None) -> 
     This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
     """
     labels = _seed(start := Z if column is None else Z[:, [column]], k, rng)
-    for step in range(_PLAIN_STEPS + _STEPS):
-        plain = step < _PLAIN_STEPS
-        X = start if plain else Z @ np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
-        means = cluster_means(X, labels)
-        previous, labels = labels, _without_gaps((X @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
-        if not plain and np.array_equal(labels, previous):
+    for _ in range(_PLAIN_STEPS):
+        labels = _nearest_mean(start, labels)
+    for _ in range(_STEPS):
+        whitening = np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
+        previous, labels = labels, _nearest_mean(Z @ whitening, labels)
+        if np.array_equal(labels, previous):
             break
     return labels
+
+
+def _nearest_mean(Z: Floats, labels: Labels) -> Labels:
+    means = cluster_means(Z, labels)
+    return _without_gaps((Z @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
 
 
 def _seed(Z: Floats, k: int, rng: np.random.Generator) -> Labels:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...jit import WIDTH, Lanes
-from ...jit.formulas import compiled_formula
+from ...jit.formulas import Compiled, compiled_formula
 from ...jit.lanes import floats
 from ...jit.structs import Blocks, Ints, Struct
 from ...models import BaseMeasure
@@ -30,8 +30,8 @@ class Factor(Struct):
     block_formula: Callable[[Floats, float, Floats, Lanes, Blocks], Lanes]
 
     def _compiled(self, name: str, function: Any) -> Any:
-        if name in ("formula", "block_formula"):
-            return compiled_formula(*function)[name == "block_formula"]
+        if name in Compiled._fields:
+            return getattr(compiled_formula(*function), name)
         return super()._compiled(name, function)
 
 

@@ -57,9 +57,11 @@ def with_idioms_respelt(tokens: list[Token]) -> list[Token]:
 
 def _with_phrases_respelt(tokens: list[Token]) -> list[Token]:
     """What is put in has the place of the whole phrase, and what is kept has its own."""
+    text = _spaced(tokens)
     for pattern, template in _PHRASES:
-        text = "".join(f"{token.text.replace(' ', '~')} " for token in tokens)
-        for found in reversed(list(pattern.finditer(text))):
+        if not (phrases := list(pattern.finditer(text))):
+            continue
+        for found in reversed(phrases):
             first, last = (text.count(" ", 0, each) for each in found.span())
             new, whole = list[Token](), (tokens[first].start, tokens[last - 1].end)
             for word in template.split():
@@ -70,7 +72,12 @@ def _with_phrases_respelt(tokens: list[Token]) -> list[Token]:
                     else [Token(word, *whole)]
                 )
             tokens = [*tokens[:first], *new, *tokens[last:]]
+        text = _spaced(tokens)
     return tokens
+
+
+def _spaced(tokens: list[Token]) -> str:
+    return "".join(f"{token.text.replace(' ', '~')} " for token in tokens)
 
 
 def _with_dots_as_products(tokens: list[Token]) -> list[Token]:
