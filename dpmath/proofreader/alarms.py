@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise, product
+from itertools import islice, pairwise, product
 
 from dpmath.proof.evaluator.screening import Screen
 from dpmath.proof.readers.tex.kinds import Kinds
@@ -21,13 +21,13 @@ from dpmath.proofreader.misprints import turned_conditions
 from dpmath.proofreader.slips import Slips
 from dpmath.proofreader.statements import Page, Side
 from dpmath.reader.interpreting import Interpretation, fit_as_they_stand
-from dpmath.reader.premises.laws import variable_of_density
-from dpmath.reader.premises.pieces import distance, outline, pieces, without_copies
+from dpmath.reader.premises.laws import density_in, variable_of_density
+from dpmath.reader.premises.pieces import distance, is_nameable, outline, pieces, without_copies
 from dpmath.reader.questions import Question
 from dpmath.reader.weighing import Decide, Weighed, verdict_under, weigh
 
 MOST_CHANGES, MOST_WORK, MOST_CONFIRMED, MOST_READ, MOST_RESHAPED = 900, 150_000, 4, 2, 60
-MOST_MISPRINTS = 16
+MOST_MISPRINTS, MOST_APART = 10, 3
 FEWEST_PARTS = 9  # of a formula in which one wrong token is a slip, and not another formula
 
 
@@ -49,6 +49,7 @@ class Suspect:
     ) -> None:
         self.is_a_guess = is_a_guess
         self.is_written = not is_a_guess and page.are_neighbours(left, right)  # as a step of a calculation
+        self.opens = any(left is each.sides[0] for each in page.statements)  # so it may be no identity
         self.found, self.left, self.right, self.page, self.decide = found, left, right, page, decide
         likely = filter(self._may_refute, found.tried)
         self.failed = sorted(likely, key=_likeliest_first)
@@ -71,12 +72,19 @@ class Suspect:
                         if is_guessed
                         else alarm
                     )
-        return self._in_its_shapes()
+        return self.in_its_shapes()
 
     def by_a_definition(self) -> Alarm | None:
         """One change to a definition that it uses makes it hold."""
         near = (each for each in self.failed if not each.liberties and self._may_be_mended(each))
-        for one in islice((each for each in near if each.rewriting.moves and not each.has_limits), 1):
+        for one in islice(
+            (
+                each
+                for each in near
+                if each.rewriting.moves and not (each.has_limits or each.rewriting.solved)
+            ),
+            1,
+        ):
             for side, edit in mended_definitions(one, self.page):
                 return _because(self._refuted(one, side, edit), "a definition that it uses does not fit it")
         return None
@@ -89,25 +97,37 @@ class Suspect:
 
     def by_a_misprint(self, is_restating: bool = False) -> Alarm | None:
         """It holds with a stray symbol mended, which may take other premises than the step was given."""
-        left, right, premises = self.left.formula, self.right.formula, self.found.question.premises
-        assert premises
-        nearest = premises.rewritings(left, right)[0].distance
-
-        def comes_nearer(change: Change) -> bool:
-            mended = change.tree(right)
-            if _moves_an_index(change) and any(map(moment_of, right.parts)):
-                return False
-            return mended != left and premises.rewritings(left, mended)[0].distance < min(nearest, 2)
-
-        misprints = islice(self.page.glossary.misprints(right, left), MOST_MISPRINTS * bool(nearest))
-        changes = chain(filter(comes_nearer, misprints), turned_conditions(right, left))
-        for edit in (each.edit(self.page.document.text) for each in islice(changes, MOST_CONFIRMED)):
-            held = self._holding(self.found.question, self.right, edit, most=4)
-            if held and not held.liberties and not (is_restating and only_repeats(held)):
+        for side, change in islice(self._misprints(), MOST_CONFIRMED):
+            edit = change.edit(self.page.document.text)
+            held = self._holding(self.found.question, side, edit, most=6)
+            may_rename = is_restating or not self.page.glossary.is_rare(change.places[0])
+            if held and held.liberties <= 1 and not (may_rename and _are_copies(held.rewriting.sides)):
                 refuted = next((self._refuted(each) for each in self.failed), None)
-                alarm = replace(refuted or Alarm(None, Verdict(Status.REFUTED)), side=self.right, edit=edit)
+                alarm = replace(refuted or Alarm(None, Verdict(Status.REFUTED)), side=side, edit=edit)
                 return _because(alarm, "it does not follow from the page, but would with one symbol changed")
         return None
+
+    def _misprints(self) -> Iterator[tuple[Side, Change]]:
+        """Those that bring the sides nearer, though not so near that the step only renames a symbol."""
+        sides, premises = (self.left.formula, self.right.formula), self.found.question.premises
+        assert premises
+        nearest = min(premises.rewritings(*sides)[0].distance, MOST_APART)
+        may_be_left = self.is_written and not (self.left.follows or is_nameable(sides[0]))
+        suspects = [(1, self.right), *[(0, self.left)] * may_be_left]
+        for at, side in suspects if nearest else ():
+            misprints = self.page.glossary.misprints(sides[at], sides[1 - at], self.is_written)
+            for change in islice(misprints, MOST_MISPRINTS):
+                mended = _changed(sides, at, change)
+                is_idle = _moves_an_index(change) and any(map(moment_of, sides[at].parts))
+                is_idle |= _oddities(mended[at]) > _oddities(sides[at])
+                # The density of a sufficient statistic, such as x̄, is proportional to that of the data.
+                is_idle |= self.found.question.proportional and any(map(density_in, sides[at].parts))
+                if (
+                    not (is_idle or self._says_nothing(mended))
+                    and premises.rewritings(*mended)[0].distance < nearest
+                ):
+                    yield side, change
+        yield from ((self.right, change) for change in turned_conditions(sides[1], sides[0]))
 
     def in_what_is_new(self) -> Alarm | None:
         """Without the terms or factors that were only copied, what is left may be plainly wrong."""
@@ -116,14 +136,15 @@ class Suspect:
             return None
         found = weigh(replace(self.found.question, drops_copies=True), self.decide, most=8)
         rest = Suspect(found, self.left, self.right, self.page, self.decide)
-        return None if found.held else rest.with_a_repair() or rest.on_its_face()
+        return None if found.held else rest.with_a_repair() or (None if self.opens else rest.on_its_face())
 
-    def on_its_face(self) -> Alarm | None:
+    def on_its_face(self, by_convention: bool = False) -> Alarm | None:
         """Both sides are explicit formulas in the same symbols, and nothing may be tying those together."""
         for one in self.failed:
-            is_plain = one.is_transparent and not one.rewriting.distance and not one.exceptions
-            is_plain &= all(move.is_certain for move in one.rewriting.moves)
-            if is_plain and not one.liberties and not any(excuse(one) for excuse in excuses.OF_PLAIN_STEPS):
+            is_plain = one.is_transparent and not one.exceptions
+            is_plain &= by_convention or all(move.is_certain for move in one.rewriting.moves)
+            is_plain = is_plain and not one.liberties and (not one.rewriting.distance or one.cancels)
+            if is_plain and not any(excuse(one) for excuse in excuses.OF_PLAIN_STEPS):
                 return None if one.agrees_if_normalised() else self._refuted(one, self.right)
         return None
 
@@ -134,7 +155,7 @@ class Suspect:
             for each in self.failed
             if outline(each.rewriting.sides[1]) <= outline(each.rewriting.sides[0])
             and len(each.rewriting.moves) <= 1
-            and not each.rewriting.solved
+            and not (each.rewriting.solved or excuses.has_values(each))
         )
         alarm = next((self._refuted(each, self.right) for each in near), None)
         return _because(
@@ -182,8 +203,8 @@ class Suspect:
     def _may_be_mended(self, one: Interpretation) -> bool:
         left, right = map(outline, one.sense[:2])
         may_cancel = len(one.lonely) <= 3 and (one.lonely <= left or one.lonely <= right)
-        is_fair = bool(left) == bool(right) and not any(excuse(one) for excuse in excuses.OF_REPAIRS)
-        return is_fair and (may_cancel or self._is_near(one))
+        is_fair = not any(excuse(one) for excuse in excuses.OF_REPAIRS)
+        return is_fair and ((bool(left) == bool(right) and (may_cancel or self._is_near(one))) or one.cancels)
 
     def _is_near(self, one: Interpretation) -> bool:
         """Whether a symbol too few or too many is a slip, and no sign of a substitution made in silence."""
@@ -231,7 +252,7 @@ class Suspect:
             return False
         if _hides_a_mismatch(change, one):
             return False
-        if self.is_written and sides[0] == sides[1]:  # nobody writes a = a
+        if self.is_written and self._says_nothing(sides):
             return False
         return (
             (_is_another(sides, one) if is_near else pieces(new) == pieces(old))
@@ -242,6 +263,10 @@ class Suspect:
             and _oddities(new) <= _oddities(old)
         )
 
+    def _says_nothing(self, sides: Sequence[Node]) -> bool:
+        """Nobody writes a = a, and only within a chain a + b = b + a."""
+        return _are_copies(sides) if self.opens else sides[0] == sides[1]
+
     def _holding(self, question: Question, side: Side, edit: Edit, most: int = 12) -> Interpretation | None:
         """The edited step is read afresh from its text, so a repair is only offered if it works as typed."""
         if (tree := self.page.edited(side, edit)) is None:
@@ -249,7 +274,7 @@ class Suspect:
         mended = replace(question, right=tree) if side is self.right else replace(question, left=tree)
         return weigh(replace(mended, drops_copies=False), self.decide, most).held
 
-    def _in_its_shapes(self) -> Alarm | None:
+    def in_its_shapes(self) -> Alarm | None:
         """The shapes fit only with a transpose put in or taken out, or with another symbol."""
         question, trees = self.found.question, (self.left.likeliest, self.right.likeliest)
         is_misread = any(not each.exceptions for each in self.found.tried[:1]) or not self.found.misfit
@@ -283,10 +308,18 @@ def only_repeats(one: Interpretation) -> bool:
     return left == right and len(moves) < 2 and all(move.named in one.sides for move in moves)
 
 
+def _are_copies(sides: Sequence[Node]) -> bool:
+    """Whether they differ only in brackets, or in the order of terms and factors."""
+
+    def in_order(node: Node) -> Node:
+        node = node.mapped(in_order)
+        return Node(node.op, *sorted(node.args, key=hash)) if node.op in ("add", "mul") else node
+
+    return len({in_order(without_brackets(side)) for side in sides}) == 1
+
+
 def _likeliest_first(one: Interpretation) -> tuple[int, bool, bool]:
-    """To take a matrix for positive definite is hardly a liberty."""
-    taken = one.reading.taken
-    return len(one.lonely) + one.liberties - ("definite" in taken), one.has_limits, "premises" in taken
+    return len(one.lonely) + one.liberties, one.has_limits, "premises" in one.reading.taken
 
 
 def _because(alarm: Alarm | None, reason: str) -> Alarm | None:
@@ -325,8 +358,8 @@ def _moves_an_index(change: Change) -> bool:
 
 
 def _oddities(side: Node) -> int:
-    """How many parts are of the form a/a, a − a, A A or p(a, a), or are a sum whose terms lack its index."""
-    pairs = (part.args for part in side.parts if part.op in ("frac", "list"))
+    """How many parts are of the form a/a, a − a, A A, a < a or p(a, a), or are a sum whose terms lack its index."""
+    pairs = (part.args for part in side.parts if part.op in ("frac", "list", "event"))
     repeats = sum(len(set(args)) < len(args) for args in pairs)
     repeats += sum(a == b for part in side.parts if part.op == "mul" for a, b in pairwise(part.args))
     sums = (part.args for part in side.parts if part.op == "add")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from dpmath.proof.readers.tex.nodes import Node, is_over, number, unbracketed
+from dpmath.proof.readers.tex.nodes import Node, bracketed, is_over, number, substituted, unbracketed
 from dpmath.proof.readers.tex.usage import moment_of, stem
 from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import by_outcomes
@@ -12,6 +12,7 @@ from dpmath.reader.premises.pieces import inner_parts, outline, pieces
 from dpmath.reader.premises.search import CONVENTION
 from dpmath.reader.senses import may_be_rounded
 
+MOST_VALUES = 3
 _ORTHOGONAL = tuple("UVQH")
 
 
@@ -108,20 +109,28 @@ def drops_factors(one: Interpretation) -> bool:
 
 
 def has_values(one: Interpretation) -> bool:
-    """Whether numbers may have been put in for a symbol in some of its places only."""
+    """Whether a value may have been put in for a symbol in some of its places only."""
+    premises, sides = one.question.premises, one.rewriting.sides
+    if not (premises and pieces(sides[0])):
+        return any(part.text in ("log", "ln") for part in Node("", *sides).parts)  # of an unknown base
     left, right = ({part for part in side.parts if part.op == "number"} for side in one.sides)
-    premises, symbols = one.question.premises, pieces(one.rewriting.sides[0])
-    rules = [rule for each in symbols for rule in premises.rules_for(each)] if premises else []
-    values, new = [rule.value for rule in rules if not rule.solved], right - left - {number(1)}
-    leaves_no_trace = any(each.op != "number" or each.text in ("0", "1") for each in values)
-    return leaves_no_trace or bool(values and new) or any(len(each.text) > 1 for each in new)
+    if any(len(each.text) > 1 for each in right - left):  # it may have been given in words
+        return True
+    values = {
+        symbol: [bracketed(value) for rule in premises.rules_for(symbol) if (value := rule.value_for(symbol))]
+        for symbol in pieces(sides[0])
+    }
+    choices = [{symbol: value} for symbol, found in values.items() for value in found[:MOST_VALUES]]
+    choices += [{symbol: found[0] for symbol, found in values.items() if found}] * (len(choices) > 1)
+    return any(one.agrees_with(*(substituted(side, each) for side in sides)) for each in choices)
 
 
 def loses_a_symbol(one: Interpretation) -> bool:
     """Writing out what both sides share hides a symbol that one of them lacks, but does not explain it."""
     left, right = map(outline, one.sides)
     written_out = (move.named for move in one.rewriting.moves)
-    return left != right and all(each and outline(each) <= left & right for each in written_out)
+    is_hidden = left != right and all(each and outline(each) <= left & right for each in written_out)
+    return is_hidden and not one.cancels
 
 
 def may_be_tied(one: Interpretation) -> bool:
@@ -132,9 +141,9 @@ def may_be_tied(one: Interpretation) -> bool:
         each.args[0] for each in pieces(sides[0]) if each.op == "sub" and each.args[1].text in ("1", "2")
     ]
     is_scalar = not any(each.sort.shape for each in one.lhs.free)
+    has_members = any(each.sort.takes for each in one.lhs.free)
     return (
-        len(sums[1]) < len(sums[0])
-        or set(sums[0]) != set(sums[1])
+        (has_members and (len(sums[1]) < len(sums[0]) or set(sums[0]) != set(sums[1])))
         or len(set(numbered)) < len(numbered)
         or (not is_scalar and len(sides[1].parts) < len(sides[0].parts))
     )
@@ -164,5 +173,5 @@ def is_piecewise(one: Interpretation) -> bool:
 
 _OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
 OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent, assumes_a_spread)
-OF_PLAIN_STEPS = (has_values, loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *_OF_MATRICES)
+OF_PLAIN_STEPS = (loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *_OF_MATRICES, has_values)
 OF_REPAIRS = (is_misshapen, works_one_out, writes_a_function_out, drops_factors, *_OF_MATRICES)

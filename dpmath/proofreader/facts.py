@@ -102,7 +102,13 @@ class Facts:
         conditions = [condition for each in self._nearest_first(statement) for condition in _conditions(each)]
         conditions[:0] = filter(None, [self.rearranged_in(statement)])
         rules_for = partial(self._rules_for, place=place, proportional=proportional)
-        around = self.laws_near(statement), conditions, self._has_independence, statement.density
+        around = (
+            self.laws_near(statement),
+            conditions,
+            self._has_independence,
+            statement.density,
+            proportional,
+        )
         return Premises(self.page.setting.conventions, rules_for, *around)
 
     def laws_near(self, statement: Statement) -> list[Law]:
@@ -185,7 +191,8 @@ def _runs(statement: Statement) -> Iterator[tuple[list[Side], bool]]:
 def _laws(statement: Statement) -> Iterator[Law]:
     for sign, side in zip(statement.signs, statement.sides[1:], strict=True):
         variable, law = statement.subject, side.likeliest
-        if sign.text == r"\sim" and variable and law and is_symbol(variable) and law.op == "call":
+        is_a_variable = variable and (is_symbol(variable) or _is_a_power_of_a_symbol(variable))
+        if sign.text == r"\sim" and variable and law and is_a_variable and law.op == "call":
             yield Law(variable, law, statement.given)
 
 

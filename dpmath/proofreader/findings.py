@@ -12,7 +12,7 @@ from typing import Any
 from dpmath.language import mark, tr, translate
 from dpmath.proof import display
 from dpmath.proofreader.documents import Document
-from dpmath.proofreader.steps import Judgement
+from dpmath.proofreader.judgements import Judgement
 
 WIDTH, NOTE_WIDTH = 100, 88
 HEADINGS = {

@@ -5,36 +5,54 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from dpmath.proof.readers.tex.nodes import Node, arguments_of, is_symbol
-from dpmath.proof.readers.tex.usage import stem
+from dpmath.proof.readers.tex.nodes import Node, arguments_of
+from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.proofreader.edits import Change
 from dpmath.reader.premises.laws import density_in
-from dpmath.reader.premises.pieces import is_atomic, is_unknown_call, nameable_parts, outline, pieces
+from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
 
 FEWEST_DENSITIES = 3  # with fewer, a step is likelier an assumption than a rule of probability
+Key = tuple[str, frozenset[Node]]  # the sort of a word, and the word whatever the letters of its indices
 
 
 class Glossary:
     """The symbols and unknown functions of a page, and in how many of its statements each stands."""
 
     def __init__(self, statements: Iterable[Sequence[Node]]) -> None:
-        found = [dict.fromkeys(word for side in sides for word in _words(side)) for sides in statements]
-        self._words = list(dict.fromkeys(word for words in found for word in words if word.span))
-        self._mentions = Counter(key for words in found for key in set(map(_key, words)))
+        found = [{key: word for side in sides for key, word in _words(side).items()} for sides in statements]
+        self._mentions = Counter(key for words in found for key in words)
+        self._familiar = {
+            key: word for words in found for key, word in words.items() if self._mentions[key] > 1
+        }
 
-    def misprints(self, side: Node, other: Node) -> Iterator[Change]:
-        """Each stray word of the side, changed to one that is nearly the same."""
-        there = set(map(_key, _words(other)))
-        new = (each for each in _words(side) if _key(each) not in there and not density_in(each))
-        if not (strays := [each for each in new if self._mentions[_key(each)] == 1]):
-            return
-        familiar = [each for each in self._words if self._mentions[_key(each)] > 1 or _key(each) in there]
-        familiar.sort(key=lambda each: _key(each) not in there)
-        for stray in strays:
-            places = list({part.span: part for part in side.parts if part == stray and part.span}.values())
-            yield from (
-                Change(places, "#0", [each]) for each in familiar if places and _are_alike(stray, each)
-            )
+    def is_rare(self, word: Node) -> bool:
+        """Whether it stands in one statement only."""
+        return (
+            sum(self._mentions[key] for key in (("symbol", outline(word)), ("function", frozenset([word]))))
+            == 1
+        )
+
+    def misprints(self, side: Node, other: Node, is_written: bool) -> Iterator[Change]:
+        """Each word of the side that the other lacks, changed to one that is nearly the same.
+
+        It stands nowhere else on the page, unless the step `is_written` as one, and the other side alone has
+        the right word.
+        """
+        here, there = _words(side), _words(other)
+        strays = sorted((key for key in here if key not in there), key=self._mentions.__getitem__)
+        lost = [key for key in there if key not in here]
+        shared, others = [key for key in there if key in here], self._familiar.keys() - there.keys()
+        for meant in (lost, shared, others):
+            for stray in (
+                key for key in strays if self._mentions[key] == 1 or (is_written and meant is lost)
+            ):
+                alike = (there.get(key) or self._familiar[key] for key in meant if key[0] == stray[0])
+                places = list({each.span: each for each in side.parts if each == here[stray]}.values())
+                for word in sorted(alike, key=lambda each: each.span or (0, 0)):
+                    if all(each.span for each in places) and _are_alike(
+                        here[stray], word, is_written and meant is not others
+                    ):
+                        yield Change(places, "#0", [word])
 
 
 def turned_conditions(side: Node, other: Node) -> Iterator[Change]:
@@ -46,23 +64,24 @@ def turned_conditions(side: Node, other: Node) -> Iterator[Change]:
             yield Change([call], r"#0(#2 \mid #1)", [call.args[0], *arguments_of(call)])
 
 
-def _words(side: Node) -> list[Node]:
-    return [each for each in nameable_parts(side) if is_atomic(each) or is_unknown_call(each)]
+def _words(side: Node) -> dict[Key, Node]:
+    """Its symbols, those in a density's brackets too, and the names of its unknown functions."""
+    calls = [part for part in side.parts if is_unknown_call(part)]
+    symbols = (each for each in symbols_in(side) if each.text not in ("i", "j"))
+    words = [
+        *((("symbol", outline(each)), each) for each in symbols if outline(each)),
+        *((("function", frozenset([call.args[0]])), call.args[0]) for call in calls),
+    ]
+    return {key: word for key, word in reversed(words) if word.span}
 
 
-def _key(word: Node) -> object:
-    return outline(word) if is_symbol(word) else word
-
-
-def _are_alike(one: Node, other: Node) -> bool:
-    """Whether one letter, digit or accent is all that sets them apart."""
-    if "call" in (one.op, other.op) and one.args[1:] != other.args[1:]:  # a function has many arguments
-        return False
+def _are_alike(one: Node, other: Node, is_near: bool) -> bool:
+    """Whether one letter, digit or accent is all that sets them apart. Lone letters must be near."""
     short, long = sorted(
         ([part.text for part in each.parts if not part.args] for each in (one, other)), key=len
     )
     if len(long) == 1:
-        return stem(short[0]) == stem(long[0])
+        return is_near or stem(short[0]) == stem(long[0])
     if len(short) == len(long):
         return sum(old != new for old, new in zip(short, long, strict=True)) == 1
     return any(long[:at] + long[at + 1 :] == short for at in range(1, len(long)))

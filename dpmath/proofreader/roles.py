@@ -2,18 +2,29 @@
 
 from collections.abc import Sequence
 
-from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number
+from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number, unbracketed
 from dpmath.proof.readers.tex.usage import Usage, moment_of
 from dpmath.proofreader.alarms import FEWEST_PARTS
 from dpmath.reader.interpreting import Interpretation
+from dpmath.reader.premises.events import is_an_inequality
 from dpmath.reader.premises.laws import is_a_law
 from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
+from dpmath.reader.premises.probability import is_known_at
 from dpmath.reader.premises.search import CONVENTION
+from dpmath.reader.vocabulary import is_known
+
+_OPERATIONS = ("over", "integral", "derivative", "binom", "factorial")
 
 
 def is_a_name(side: Node) -> bool:
     """A symbol or an unknown function, which the step may be defining."""
     return is_symbol(side) or (is_unknown_call(side) and not is_a_law(side))
+
+
+def names(side: Node, other: Node) -> bool:
+    """Whether it may be a name for the other side, which π is not, nor a symbol that stands in that."""
+    is_a_chance = side.op == "call" and is_an_inequality(side.args[1])
+    return is_a_name(side) and not is_a_chance and not pieces(side) <= pieces(other)
 
 
 def names_its_square(one: Interpretation) -> bool:
@@ -28,12 +39,21 @@ def is_a_normaliser(side: Node) -> bool:
     return head_of(head) in ("c", "C", "K", "Z") and (not head.args or Usage.is_worded(head))
 
 
-def opens_with_a_constraint(before: Sequence[Node], side: Node) -> bool:
+def goes_on_calculating(before: Sequence[Node], left: Node, right: Node) -> bool:
+    """Whether a step within a chain is meant to hold in general, and gives no name or value to anything."""
+    # A chain that holds a bare number, as 0 = f = g does, is about a special case.
+    is_general = all(each.letters for each in before) or not left.letters
+    gives_a_value = is_a_name(left) and not right.letters  # as β = ν = 2 does
+    is_a_definition = gives_a_value or _shows_its_arguments(before[-1:], left) or names(right, left)
+    return is_general and not is_a_definition and not _opens_with_a_constraint(before, left)
+
+
+def _opens_with_a_constraint(before: Sequence[Node], side: Node) -> bool:
     """As v = |v| does, or A = Aᵀ: what follows is true only of such a v or A."""
     return len(before) == 1 and is_symbol(before[0]) and pieces(side) == set(before)
 
 
-def shows_its_arguments(before: Sequence[Node], side: Node) -> bool:
+def _shows_its_arguments(before: Sequence[Node], side: Node) -> bool:
     """As the second side of α = α(x) does."""
     return len(side.args) == 2 and side.op in ("mul", "call") and side.args[0] in filter(is_symbol, before)
 
@@ -43,7 +63,13 @@ def may_be_another_root(equation: Sequence[Node], left: Node, right: Node) -> bo
     return is_squared or any(part.op == "sqrt" for part in right.parts)
 
 
-def is_a_computation(one: Interpretation) -> bool:
+def is_a_claim(one: Interpretation) -> bool:
+    """Whether an equation is meant as an identity, however short it is."""
+    is_as_it_stands = not (one.rewriting.moves or one.lonely or any(map(is_symbol, one.sides)))
+    return (one.is_transparent and is_as_it_stands) or is_closed(one) or _is_a_computation(one)
+
+
+def _is_a_computation(one: Interpretation) -> bool:
     """Whether its left side has a value without the page's equations, as a derivative or Var(X) has."""
     left, right = one.sides
     if left.op == "at" and left.args[2].op == "derivative" and is_symbol(left.args[1]):  # f′(x)
@@ -61,3 +87,17 @@ def is_a_computation(one: Interpretation) -> bool:
     is_operated = left.op in ("integral", "apply", "binom") or bool(moment_of(left))
     is_bare = all(move.cost == CONVENTION for move in one.rewriting.moves) and not one.lonely
     return is_operated and is_bare and len(right.parts) > FEWEST_PARTS // 2
+
+
+def is_closed(one: Interpretation) -> bool:
+    """Whether it works out a series, an integral, a derivative, a special function or a law's moment.
+
+    Nothing in it is unknown, and it is not set to a number in order to be solved.
+    """
+    left = unbracketed(one.sides[0])
+    is_special = left.op == "call" and is_known(left) and not is_known_at(left, arguments_of(left)[:1])
+    is_operated = is_special or left.op in _OPERATIONS or bool(moment_of(left))
+    is_known_throughout = one.is_transparent and not any(each.sort.takes for each in one.lhs.free)
+    is_bare = all(move.cost == CONVENTION for move in one.rewriting.moves) and one.rhs.free <= one.lhs.free
+    is_set = bool(one.lhs.free) and not one.rhs.free and not one.cancels
+    return is_operated and is_known_throughout and is_bare and not is_set

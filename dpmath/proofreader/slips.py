@@ -17,7 +17,7 @@ from dpmath.proof.readers.tex.nodes import (
     unbracketed,
 )
 from dpmath.proof.readers.tex.templates import HOLES
-from dpmath.proof.readers.tex.usage import is_capital, stem
+from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem
 from dpmath.proofreader.edits import Change
 from dpmath.reader.premises.pieces import is_atomic
 
@@ -44,7 +44,9 @@ class Slips:
         holders = (
             part for part in self.parts if part.op != "mul" and not is_atomic(part) and part not in copied
         )
-        inside = (arg for part in holders for arg in part.args[part.op in ("call", *BINDERS) :])
+        inside = (
+            arg for part in holders for arg in part.args[part.op in ("call", *BINDERS) :] if arg in self.parts
+        )
         # One place for each product: there a factor could be put.
         self.terms = [each for each in (side, *inside) if each.span and each.op not in _NO_TERMS]
 
@@ -69,7 +71,8 @@ class Slips:
         ]
         groups += [self._undistributed(), self._of_matrices()]
         groups += [*(self._times(r"\frac{1}{#1}", each) for each in self._divisors()), self._powers()]
-        groups += [self._off_by_one(), self._lost_terms(), self._times("4"), self._times(r"\frac{1}{4}")]
+        groups += [self._off_by_one(), self._lost_terms(), self._fallacies()]
+        groups += [self._times("4"), self._times(r"\frac{1}{4}")]
         return filter(_is_in_the_source, (change for group in groups for change in group))
 
     def of_arithmetic(self) -> Iterator[Change]:
@@ -82,7 +85,23 @@ class Slips:
         """No factor or term is put in or taken out, since that may well give another density."""
         simple = (change for part in self.parts for change in _of_a_part(part))
         kept = (each for each in simple if not each.deletes and each.places[0].op not in ("number", "frac"))
-        return filter(_is_in_the_source, kept)
+        fractions = (
+            part for part in self.parts if part.op == "frac" and all(arg.letters for arg in part.args)
+        )
+        turned = (Change([each], r"\frac{#1}{#0}", each.args) for each in fractions)
+        return filter(_is_in_the_source, chain(kept, turned, self._off_by_one(), self._of_a_bell()))
+
+    def _of_a_bell(self) -> Iterator[Change]:
+        """A 2 or a root in a normal density. A 2 outside the root and the exponent may be a half-normal's."""
+        holders = [part.args[0] for part in self.parts if part.op == "sqrt" or part.text == "exp"]
+        holders += [part.args[1] for part in self.parts if part.op == "pow" and part.args[0].text == "e"]
+        inside = {part.span for each in holders for part in each.parts}
+        if r"\pi" in self.side.letters:
+            numbers = (change for part in self.parts for change in _of_a_part(part))
+            changes = chain(self._times("2"), self._times(r"\frac{1}{2}"), numbers)
+            yield from (each for each in changes if each.places[0].span in inside and _is_numeric(each))
+            below = (part.args[1] for part in self.parts if part.op == "frac")
+            yield from (Change([each], r"\sqrt{#0}", [each]) for each in below if r"\pi" in each.letters)
 
     def of_shapes(self) -> Iterator[Change]:
         """Those that may mend shapes which do not fit."""
@@ -129,7 +148,11 @@ class Slips:
 
     def _of_matrices(self) -> Iterator[Change]:
         """Factors in the wrong order, a transpose on the wrong one, and a matrix lost from among them."""
-        if not any(part.op == "transpose" for part in (*self.here, *self.there)):
+        inverted = (part.args[0] for part in self.here if part.op == "pow" and part.args[1].op == "neg")
+        if not (
+            any(part.op == "transpose" for part in (*self.here, *self.there))
+            or any(map(is_capital, inverted))
+        ):
             return
         products = [part.args for part in self.parts if part.op == "mul"]
         for first, *between, last in (each[at:end] for each in products for at, end in _stretches(each)):
@@ -140,7 +163,7 @@ class Slips:
                 one, other = (each.args[0] if each.op == "transpose" else each for each in (first, last))
                 ends = ["#0", r"#1^\top"] if first.op == "transpose" else [r"#0^\top", "#1"]
                 yield Change(place, (" #2 " if between else " ").join(ends), [one, other, *middle])
-        for matrix, factor in product(filter(is_capital, self.own), chain(*products)):
+        for matrix, factor in product(filter(is_capital, self.symbols), chain(*products)):
             yield from (Change([factor], each, [factor, matrix]) for each in ("#0 #1", r"#0 #1^\top"))
 
     def _lost(self) -> Iterator[Change]:
@@ -218,11 +241,27 @@ class Slips:
                 yield from (Change([place], f"#0 {sign} 1", [place]) for sign in "+-")
 
     def _lost_terms(self) -> Iterator[Change]:
-        """n for n − k in an exponent. Both sides have the k, so it was not taken to be 0."""
+        """n for n − k in an exponent or a parameter. Both sides have the k, so it was not taken to be 0."""
         shared = [each for each in self.own if each in self.there]
-        exponents = (part.args[1] for part in self.parts if part.op == "pow" and part.args[1].letters)
-        for place, symbol, sign in product(exponents, shared, "+-"):
+        exponents = [part.args[1] for part in self.parts if part.op == "pow" and part.args[1].letters]
+        parameters = [
+            each for part in self.parts if part.op == "list" for each in part.args if each.op == "add"
+        ]
+        for place, symbol, sign in product((*exponents, *parameters), shared, "+-"):
             yield Change([place], f"#0 {sign} #1", [place, symbol])
+
+    def _fallacies(self) -> Iterator[Change]:
+        """A sum for a product or the other way round, a lost logarithm, and a square with no cross term."""
+        has_a_log = any(part.text in ("log", "ln") for part in self.there)
+        for part in self.parts:
+            if part.op in ("add", "mul") and len(part.args) == 2 and part.args[1].op != "neg":
+                yield Change([part], r"#0 \cdot #1" if part.op == "add" else r"#0 + #1", part.args)
+            if has_a_log and (is_symbol(part) or part.op == "bracket"):
+                yield Change([part], r"\log #0", [part])
+            squares = [each for each in part.args if each.op == "pow" and each.args[1].text == "2"]
+            for one, other in combinations(squares, 2) if part.op == "add" else ():
+                parts = [one, one.args[0], other.args[0]]
+                yield from (Change([one], f"#0 {sign} 2 #1 #2", parts) for sign in "+-")
 
     def made_twice(self) -> Iterator[Change]:
         for change in filter(_is_in_the_source, (each for part in self.parts for each in _of_a_part(part))):
@@ -292,13 +331,18 @@ def _fresh(node: Node, copied: set[Node]) -> Iterator[Node]:
     if node not in copied:
         is_whole = is_symbol(node) or node.op == "verbatim"
         is_over_a_set = node.op == "integral" and node.args[2] == NOTHING
-        for arg in () if is_whole else node.args[3 if is_over_a_set else node.op == "call" :]:
+        inner = node.args[3 if is_over_a_set else node.op == "call" :]
+        for arg in () if is_whole else averaged_in(node) if node.op == "sub" and moment_of(node) else inner:
             yield from _fresh(arg, copied)
 
 
 def _symbols(sides: Sequence[Node]) -> list[Node]:
     found = (part for side in sides for part in _fresh(side, set()) if is_symbol(part) and part.span)
     return list(dict.fromkeys(found))
+
+
+def _is_numeric(change: Change) -> bool:
+    return not (change.deletes and change.places[0].letters)
 
 
 def _may_be_one(factor: Node) -> bool:

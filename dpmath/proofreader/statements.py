@@ -18,13 +18,14 @@ from dpmath.proof.readers.tex.shorthand import spelt_out
 from dpmath.proof.readers.tex.spelling import tokens_of
 from dpmath.proof.readers.tex.splitting import split
 from dpmath.proof.readers.tex.syntax import parse
-from dpmath.proof.readers.tex.tokens import Token, Unreadable, lex
+from dpmath.proof.readers.tex.tokens import GREEK, Token, Unreadable, lex
 from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.proofreader.documents import Document
 from dpmath.proofreader.edits import Edit
 from dpmath.proofreader.misprints import Glossary
 from dpmath.reader.givens import conditions_in, take_as_given
-from dpmath.reader.premises.laws import as_a_density, is_a_law, variable_of_density
+from dpmath.reader.premises.laws import as_a_density, density_in, is_a_law, variable_of_density
+from dpmath.reader.premises.probability import is_known_at
 from dpmath.reader.questions import Setting
 
 RECENT = 4  # statements, one of which a formula that starts with a sign goes on from
@@ -92,7 +93,15 @@ class Statement:
         """Where a law in it is taken as a density: at the θ of p(θ | y) ∝ …, or at the X of X ∼ …"""
         if self.subject and self.signs and self.signs[0].text == r"\sim":
             return self.subject if is_symbol(self.subject) else name(r"\xi")
-        return self.density and variable_of_density(self.density)
+        has_a_law = any(sign.text == r"\sim" for sign in self.signs)
+        return (self.density and variable_of_density(self.density)) or (name(r"\xi") if has_a_law else None)
+
+    @property
+    def names_a_posterior(self) -> bool:
+        """As p(θ | y) = Beta(a, b) does. Two densities are equal if they are proportional."""
+        found, law = self.density and density_in(self.density), self.sides[1].likeliest
+        is_a_parameter = self.point and not GREEK.keys().isdisjoint(self.point.letters)
+        return bool(found and found.given and is_a_parameter and law and is_known_at(law, found.of))
 
     def read_its_laws(self) -> None:
         """In p(θ | y) ∝ … ∼ Beta(a, b) the ∼ means ∝, and so would an =. Between two laws it means =."""
@@ -153,11 +162,22 @@ class Page:
         self.glossary = Glossary(
             [side.likeliest for side in each.sides if side.likeliest] for each in self.statements
         )
+        formulas = Node(
+            "", *(side.formula for each in self.statements for side in each.sides if side.likeliest)
+        )
+        folds = (part for part in formulas.parts if part.op == "over")
+        self._summed = {
+            each for fold in folds for each in symbols_in(fold.args[3]) if each.args[-1:] == fold.args[:1]
+        }
         self._mentions = Counter(each for tree in distinct for each in set(map(stem, tree.letters)))
 
     def is_stray(self, symbol: Node) -> bool:
         """Whether its letter stands in one formula only."""
         return self._mentions[stem(head_of(symbol))] == 1
+
+    def is_summed(self, member: Node) -> bool:
+        """Whether some ∑ or ∏ of the page runs over its last index."""
+        return member in self._summed
 
     def are_neighbours(self, left: Side, right: Side) -> bool:
         """Whether one sign stands between them."""

@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import stem, symbols_in
-from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Symbol, Term
+from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Symbol, Term, TermLike
 from dpmath.proof.terms.constructors import Always, Eq
 from dpmath.proof.terms.functions import binomial
 from dpmath.reader.claims import claim_of
@@ -37,6 +37,7 @@ from dpmath.theory.laws import binomial_pmf
 WORK_FOR_CONDITIONS, WORK_FOR_A_READING, MOST_REFITS = 3_000, 20_000, 2
 DEFINITE = "its square matrices are taken to be symmetric and positive definite"
 _COVARIANCES = {r"\Sigma", r"\Lambda", r"\Omega", r"\Psi", "S", "V"}
+_LIKELY_ENOUGH = ("premises", "integrals", "absent", "definite")
 Refits = dict[Sense, list[Exceptions]]
 
 
@@ -162,6 +163,8 @@ class Interpretation:
         """Where nothing says otherwise, a number may be taken for positive, and Σ for a covariance."""
         parts = [part for side in (self.lhs, self.rhs) for part in side.walk()]
         signed = {each for part in parts if part.op == "abs" for each in part.free}
+        tests = (part.args[0] for part in parts if part.op == "cases" and self.meaning.finite)
+        signed |= {each for test in tests for each in test.free if each.sort.takes}  # the X of P(X < c)
         signed |= {each for term in self.stated if term.op != "==" for each in term.free}
         symbols = [each for each in free_symbols([self.lhs, self.rhs]) if each not in signed]
         symbols = [each for each in symbols if each in self.meaning.made or not self.meaning.fixed]
@@ -193,10 +196,23 @@ class Interpretation:
         sizes = {str(size) for symbol in self.meaning.made for size in symbol.sort.sizes}
         return frozenset(each for each in left ^ right if str(each) not in sizes)
 
+    @cached_property
+    def cancels(self) -> bool:
+        """Whether the left side does not depend on what it alone has, and the right has nothing new."""
+        if self.rhs.free - self.lhs.free or self.in_ or not self.is_transparent or self.stated:
+            return False
+        own = self.lhs.free - self.rhs.free
+        others: dict[Symbol, TermLike] = {each: Symbol(f"other({each.name})", each.sort) for each in own}
+        if not others or any(each.sort.free for each in self.lhs.free):
+            return False
+        given = [*self.positive, *self._needed]
+        given += [each.subs(others) for each in given if not each.free.isdisjoint(others)]
+        return bool(agree_at_a_glance(self.lhs, self.lhs.subs(others), given)[0])
+
     @property
     def liberties(self) -> int:
         """How many unlikely options it takes in reading the formulas themselves."""
-        return sum(question not in ("premises", "integrals", "absent") for question in self.reading.taken)
+        return sum(question not in _LIKELY_ENOUGH for question in self.reading.taken)
 
     @property
     def is_flattened(self) -> bool:
@@ -238,6 +254,12 @@ class Interpretation:
         return any(
             agree_at_a_glance(self.lhs, self.rhs, [*self.stated, each], self.in_)[0] for each in conditions
         )
+
+    def agrees_with(self, left: Node, right: Node) -> bool:
+        """Whether other sides, in no other symbols than these, may agree."""
+        terms = self.variant(left, right, Rewriting((left, right)))
+        given = [*self.stated, *self.positive]
+        return bool(terms and agree_at_a_glance(terms[0], terms[1], given, self.in_)[0] is not False)
 
     def _glance(self, *given: Term) -> bool | None:
         if self.work > WORK_FOR_A_READING:

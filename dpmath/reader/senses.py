@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dpmath.proof.readers.tex.meaning import signature
 from dpmath.proof.readers.tex.nodes import (
     NOTHING,
     Node,
+    arguments_of,
     bracketed,
     head_of,
     is_symbol,
@@ -19,6 +21,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.reader.premises.pieces import pieces
+from dpmath.reader.vocabulary import is_known
 
 _CONSTANTS = {"const", "constant", "constants", "Const", "cst", "定数"}
 
@@ -38,6 +41,8 @@ def as_meant(asked: Sense, reading: Reading, is_a_logarithm: bool = False) -> Se
         return _at_an_optimum(left, right, reading)
     if not asked.proportional and _is_a_number(left) and _is_a_number(right) and _decimals_in(left, right):
         return _up_to_rounding(asked, reading)
+    if not asked.proportional and (parameters := _as_parameters(left, right, reading)):
+        return asked._replace(left=parameters[0], right=parameters[1])
     if slopes := _as_antiderivatives(left, right, reading):
         return asked._replace(left=slopes[0], right=slopes[1])
     is_a_logarithm |= any(part.text in ("log", "ln") for side in (left, right) for part in side.parts)
@@ -55,6 +60,22 @@ def as_meant(asked: Sense, reading: Reading, is_a_logarithm: bool = False) -> Se
         left, right = (substituted(side, dict.fromkeys(factors, number(1))) for side in (left, right))
         return Sense(left, right, True, asked.variables)
     return asked
+
+
+def _as_parameters(left: Node, right: Node, reading: Reading) -> list[Node]:
+    """The parameters in which two densities of one name differ. A singular covariance has no density."""
+    if not (left.op == right.op == "call" and signature(left) == signature(right) and is_known(left)):
+        return []
+    (point, *others) = zip(arguments_of(left), arguments_of(right), strict=True)
+    pairs = [pair for pair in others if pair[0] != pair[1]]
+    has_labels = any(each.op == "event" for pair in pairs for each in pair)
+    if ";" not in signature(left)[1] or point[0] != point[1] or not 0 < len(pairs) <= 2 or has_labels:
+        return []
+    if reading.choose("parameters", "the parameters of the two distributions are compared", ""):
+        return []
+    return [
+        each[0] if len(each) == 1 else Node("matrix", Node("row", *each)) for each in zip(*pairs, strict=True)
+    ]
 
 
 def _as_antiderivatives(left: Node, right: Node, reading: Reading) -> list[Node]:

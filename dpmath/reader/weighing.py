@@ -52,7 +52,7 @@ def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weig
         if one.agrees or (one.agrees is None and not asked and len(found.tried) <= 2):
             found.verdict = verdict_under(one, one.claim(), decide)
             if found.verdict.meets("checked"):
-                return replace(found, held=one)
+                return replace(found, held=one, misfit=bool(refits))
             if found.verdict.status == Status.REFUTED:  # the glance missed it, and that is soon found
                 one.agrees = False
             elif (asked := asked + 1) == MOST_VERDICTS:

@@ -5,7 +5,7 @@ import pytest
 import dpmath as dp
 from dpmath.proof.readers.tex.spelling import tokens_of
 from dpmath.proof.readers.tex.syntax import parse
-from dpmath.proofreader import steps
+from dpmath.proofreader import examining
 from dpmath.proofreader.edits import Change
 from dpmath.reader.weighing import weigh
 
@@ -141,7 +141,7 @@ def test_a_fault_of_ours_costs_only_its_own_step(monkeypatch):
     def failing(question, *more):
         return 1 / 0 if question.proportional else weigh(question, *more)
 
-    monkeypatch.setattr(steps, "weigh", failing)
+    monkeypatch.setattr(examining, "weigh", failing)
     first, second = dp.proofread(r"$s = 2 (a + b) = 2a + 2b \propto a + b$" + "\n").findings[1:]
     assert first.status == "proved"
     assert second.status == "undecided" and "fault in dpmath. ZeroDivisionError" in second.reason

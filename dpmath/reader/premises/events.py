@@ -1,8 +1,8 @@
-"""Probabilities of events that are made of others by "and", "or" and "not"."""
+"""Probabilities of events: of inequalities, and of those made of others by "and", "or" and "not"."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, joined, name, number, substituted
@@ -42,6 +42,25 @@ def by_outcomes(left: Node, right: Node) -> tuple[Node, Node]:
     except _NoEvent:
         return left, right
     return substituted(left, values), substituted(right, values)
+
+
+def by_indicators(left: Node, right: Node) -> tuple[Node, Node]:
+    """Each probability of inequalities as the mean of their indicator, so that they may be rearranged."""
+
+    def chance(events: Sequence[Node]) -> Node:
+        indicators = [Node("indicator", each) for each in events]
+        return Node("call", name(r"\mathrm{E}"), joined("mul", indicators))
+
+    values = {}
+    for call in Node("", left, right).parts:
+        if (found := density_in(call)) and all(map(is_an_inequality, (*found.of, *found.given))):
+            joint = chance((*found.of, *found.given))
+            values[call] = Node("frac", joint, chance(found.given)) if found.given else joint
+    return substituted(left, values), substituted(right, values)
+
+
+def is_an_inequality(event: Node) -> bool:
+    return event.op == "event" and set(event.text.split()) <= {"<", ">", r"\leq", r"\geq"}
 
 
 def _without_powers(node: Node) -> Node:

@@ -3,29 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from dpmath.proof.readers.tex.nodes import Node, is_symbol, name, number, unbracketed
-from dpmath.proof.readers.tex.usage import symbols_in
-from dpmath.reader.premises.laws import Law, variable_of_density
+from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, unbracketed
+from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.reader.premises.laws import Law, density_in, variable_of_density
+
+MOST_MEMBERS = 2
 
 
 def guessed_densities(call: Node, formula: Node) -> Iterator[Node]:
-    """What a density such as p(x | θ) may be, if the formula has it written out."""
+    """What a density such as p(x | θ), or a likelihood, may be, if the formula has it written out."""
     if (point := variable_of_density(call)) is not None:
-        for family, *parameters in _laws(point, formula):
-            inside = (
-                Node("list", *parameters, text="," * (len(parameters) - 1))
-                if parameters[1:]
-                else parameters[0]
-            )
-            yield Law(point, Node("call", name(rf"\mathrm{{{family.text}}}"), inside)).at(point)
+        yield from _densities(point, formula, ())
+    is_a_likelihood = density_in(call) or (call.op == "call" and stem(head_of(call.args[0])) == "L")
+    folds = (part for part in formula.parts if part.op == "over" and part.text != r"\lim")
+    for fold in islice(folds, int(bool(is_a_likelihood))):
+        members = (each for each in symbols_in(fold.args[3]) if each.args[1:] == fold.args[:1])
+        for member in islice(dict.fromkeys(members), MOST_MEMBERS):
+            for density in _densities(member, formula, fold.args[:3]):
+                yield Node("over", *fold.args[:3], density, text=r"\prod")
 
 
-def _laws(point: Node, formula: Node) -> Iterator[tuple[Node, ...]]:
+def _densities(point: Node, formula: Node, counters: Sequence[Node]) -> Iterator[Node]:
+    for family, *parameters in _laws(point, formula, counters):
+        inside = (
+            Node("list", *parameters, text="," * (len(parameters) - 1)) if parameters[1:] else parameters[0]
+        )
+        yield Law(point, Node("call", name(rf"\mathrm{{{family.text}}}"), inside)).at(point)
+
+
+def _laws(point: Node, formula: Node, counters: Sequence[Node]) -> Iterator[tuple[Node, ...]]:
     def beside(nodes: Sequence[Node]) -> list[Node]:
         """The other symbols in them, σ² counting as one."""
         squares = {part.args[0]: part for node in nodes for part in node.parts if _is_a_square(part)}
-        found = (each for node in nodes for each in symbols_in(node) if each not in point.parts)
+        found = (each for node in nodes for each in symbols_in(node) if each not in (*point.parts, *counters))
         return [squares.get(each, each) for each in dict.fromkeys(found) if each.text not in ("e", r"\pi")]
 
     powers = [part for part in formula.parts if part.op == "pow"]

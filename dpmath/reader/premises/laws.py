@@ -17,7 +17,7 @@ from dpmath.proof.readers.tex.nodes import (
     without_places,
 )
 from dpmath.proof.readers.tex.tokens import GREEK
-from dpmath.proof.readers.tex.usage import stem
+from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.reader.vocabulary import VOCABULARY, is_known
 
 _ALIKE = {"p": "p", "P": "p", "Pr": "p", "Prob": "p", "f": "p", "q": "q", "Q": "q", r"\pi": "p"}
@@ -124,6 +124,11 @@ def is_a_law(side: Node) -> bool:
 
 def as_a_density(side: Node, point: Node | None) -> Node:
     """In a chain about p(θ | y), a side that is just Beta(a, b) is that law's density at θ."""
-    if point is None or point in side.parts or not is_a_law(side):
+    if point is None or mentions(side, point) or not is_a_law(side):
         return side
     return Law(point, unbracketed(side)).at(without_places(point))
+
+
+def mentions(formula: Node, part: Node) -> bool:
+    """Whether the part stands in it. The μ of μ_0 does not count."""
+    return part in (symbols_in(formula) if is_symbol(part) else formula.parts)

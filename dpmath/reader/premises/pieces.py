@@ -39,7 +39,7 @@ def is_atomic(node: Node) -> bool:
 def is_nameable(node: Node) -> bool:
     """Whether an equation with this on one side may be giving it a value."""
     operated = node.op in ("over", "integral", "derivative", "optimum", "at") or bool(moment_of(node))
-    return is_symbol(node) or is_unknown_call(node) or operated
+    return is_symbol(node.args[0] if node.op == "abs" else node) or is_unknown_call(node) or operated
 
 
 def inner_parts(node: Node) -> tuple[Node, ...]:

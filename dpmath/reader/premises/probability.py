@@ -23,9 +23,10 @@ from dpmath.proof.readers.tex.nodes import (
 )
 from dpmath.proof.readers.tex.templates import read
 from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, law_of, moment_of, stem, symbols_in
-from dpmath.reader.premises.laws import Law, density_in, is_a_law, twin, variable_of_density
+from dpmath.reader.premises.laws import Law, density_in, is_a_law, mentions, twin, variable_of_density
 from dpmath.reader.vocabulary import SUPPORTS, is_known
 
+MOST_GIVEN = 3
 Sides = tuple[Node, Node]
 
 
@@ -68,6 +69,22 @@ def by_the_joint(left: Node, right: Node) -> Sides:
         return above if below == number(1) else Node("frac", above, below)
 
     return visit(left), visit(right)
+
+
+def by_bayes(call: Node) -> Iterator[Node]:
+    """p(y | θ) p(θ) for p(θ | y). Of several things that are given, any one may be the data."""
+    if not (found := density_in(call)) or len(found.of) > 1:
+        return
+
+    def density(of: Sequence[Node], given: Sequence[Node]) -> Node:
+        marks = "|".join("," * (len(each) - 1) for each in (of, given) if each)
+        return Node("call", call.args[0], Node("list", *of, *given, text=marks) if marks else of[0])
+
+    is_a_sample = any(map(is_dots, found.given))
+    for data in [found.given] if is_a_sample else [(each,) for each in found.given[:MOST_GIVEN]]:
+        others = [each for each in found.given if each not in data]
+        for prior in dict.fromkeys([density(found.of, ()), density(found.of, others)]):
+            yield Node("mul", density(data, (*found.of, *others)), prior)
 
 
 def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> Sides:
@@ -163,7 +180,7 @@ def with_laws_as_densities(left: Node, right: Node, subject: Node | None) -> Sid
             return node.mapped(visit)
         if not (found and point and is_a_law(node)):
             return node
-        free = (each for each in (point, *found.given[:1]) if each not in node.parts and each.op != "event")
+        free = (each for each in (point, *found.given[:1]) if not mentions(node, each) and each.op != "event")
         return next((Law(each, node).at(without_places(each)) for each in free), node)
 
     return visit(left), visit(right)
@@ -237,15 +254,15 @@ def _in_full(law: Node, step: Node) -> Node:
 
 
 def _as_an_expectation(node: Node, step: Node) -> Node:
-    """KL(a ‖ b) is the mean of log(a/b) under a."""
-    is_divergence = node.op == "call" and "KL" in "".join(stem(each.text) for each in node.args[0].parts)
-    if not is_divergence:
-        return node
-    given = [_in_full(each, step) for each in arguments_of(node)]
-    if [each.op for each in given] != ["call", "call"]:
+    """KL(a ‖ b) is the mean of log(a/b) under a, and the entropy H(a) that of log(1/a)."""
+    word = "".join(stem(each.text) for each in node.args[0].parts) if node.op == "call" else ""
+    given = [_in_full(each, step) for each in arguments_of(node)] if word else []
+    count = 2 if "KL" in word else 1 if word in ("H", "h") else 0
+    if not count or [each.op for each in given] != ["call"] * count:
         return node
     laws = [each if variables_of_law(each) else Law(name("x"), each).at(name("x")) for each in given]
-    return Node("sub", Node("angle", Node("apply", Node("frac", *laws), NOTHING, text="log")), laws[0])
+    ratio = Node("frac", *laws) if count == 2 else Node("frac", number(1), *laws)
+    return Node("sub", Node("angle", Node("apply", ratio, NOTHING, text="log")), laws[0])
 
 
 def _densities(
@@ -261,7 +278,7 @@ def _densities(
         if variables:
             yield variables, given if given in beside else next(iter(beside), next(known, given))
         about = {stem(head_of(each)) for each in symbols_in(arguments_of(given)[0])}
-        others = [each for each in inside.values() if each not in given.parts and each.op == "name"]
+        others = [each for each in inside.values() if not mentions(given, each) and each.op == "name"]
         if variable := next(
             (each for each in others if stem(each.text) in about), usage.variable_of(Node("", *others))
         ):

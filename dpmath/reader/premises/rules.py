@@ -143,7 +143,9 @@ def replaced(node: Node, named: Node, value: Node) -> Node:
 
     def visit(arg: Node) -> Node:
         holds_them = arg.op in ("list", "angle", "event") and not is_atomic(arg) and arg not in inner
-        return arg.mapped(visit) if holds_them else replaced(arg, named, value) if arg in inner else arg
+        if holds_them:
+            return arg.mapped(lambda each: unbracketed(visit(each)))
+        return replaced(arg, named, value) if arg in inner else arg
 
     return node.mapped(visit)
 

@@ -12,16 +12,17 @@ from typing import NamedTuple
 from dpmath.language import fill, mark
 from dpmath.proof.readers.tex.nodes import Node, is_symbol, unbracketed
 from dpmath.reader.premises.conventions import Conventions
-from dpmath.reader.premises.events import by_outcomes
+from dpmath.reader.premises.events import by_indicators, by_outcomes
 from dpmath.reader.premises.guessing import guessed_densities
 from dpmath.reader.premises.independence import moments_apart
-from dpmath.reader.premises.laws import Law, is_a_law
+from dpmath.reader.premises.laws import Law, density_in, is_a_law
 from dpmath.reader.premises.namesakes import as_entries, with_usual_moments
 from dpmath.reader.premises.pieces import distance, is_atomic, nameable_parts, outline, pieces
 from dpmath.reader.premises.probability import (
     Sides,
     as_independent,
     as_integrals,
+    by_bayes,
     by_the_joint,
     conditions_of_moments,
     given_the_same,
@@ -32,9 +33,10 @@ from dpmath.reader.premises.probability import (
 )
 from dpmath.reader.premises.rules import Rule, replaced
 
-MOST_STATES, MOST_OFFERED, MOST_MOVES, MOST_PARTS = 20, 8, 8, 900
+MOST_STATES, MOST_OFFERED, MOST_SINGLY, MOST_MOVES, MOST_PARTS = 20, 8, 2, 8, 900
 # What a move costs, against 1 for a piece that stands on one side only.
 DEFINITION, CONVENTION, SOLUTION, GUESS = 0.2, 0.3, 0.45, 0.44
+BAYES = mark("the posterior is proportional to the likelihood times the prior")
 _REMARKS = {
     DEFINITION: mark("the page's {names} written out"),
     CONVENTION: mark("the usual meaning of {names}"),
@@ -113,6 +115,7 @@ class Premises:
     conditions: Sequence[Condition] = ()
     are_independent: bool = False  # whether the page says so of any variables
     subject: Node | None = None  # of the step's chain
+    are_proportional: bool = False
     _found: dict[Sides, list[Rewriting]] = field(default_factory=dict)
     _values: dict[Node, list[tuple[Node, float]]] = field(default_factory=dict)
 
@@ -153,6 +156,8 @@ class Premises:
             for each in self._following(state, True, DEFINITION)
             if is_symbol(each.moves[-1].named or Node(""))
         ]:
+            if state is start and start.distance:  # what stands on one side only may cancel
+                yield from options[:MOST_SINGLY]
             state = options[0]
         yield from [state] * (state is not start)
 
@@ -183,18 +188,12 @@ class Premises:
             part.args[0].text for side in state.sides for part in side.parts if part.op == "integral"
         }
         present, lonely = outline(Node("", *state.sides)), outline(state.sides[0]) ^ outline(state.sides[1])
+        has_entries = any(map(_shows_entries, Node("", *state.sides).parts))
         for named in dict.fromkeys((*here, *there)):
             is_shared = named in here and named in there
-            # Where the sides still differ, a function that both have may hide what only one of them shows.
-            may_hide = named.op == "call"
-            for value, cost in (
-                self._values_for(named)
-                if named not in done and (shared_too or may_hide or not is_shared)
-                else ()
-            ):
-                if is_shared and not (
-                    shared_too or (may_hide and cost == DEFINITION and lonely & outline(value))
-                ):
+            for value, cost in self._values_for(named) if named not in done else ():
+                # Where the sides still differ, what both have may hide what only one of them shows.
+                if is_shared and not (shared_too or (cost < SOLUTION and lonely & outline(value))):
                     continue
                 # Putting 0 or another symbol for a symbol on both sides would hide whatever it multiplies.
                 is_idle = is_shared and (
@@ -202,6 +201,7 @@ class Premises:
                     or is_symbol(unbracketed(value))
                     or (cost == SOLUTION and not outline(value) <= present)
                 )
+                is_idle |= is_shared and not has_entries and any(part.op == "stack" for part in value.parts)
                 is_captured = cost == SOLUTION and not (value.letters - named.letters).isdisjoint(integrated)
                 if not (is_idle or is_captured) and done.isdisjoint(nameable_parts(value)):
                     costs = [each for _, each in self._values_for(named) if each != SOLUTION]
@@ -215,6 +215,12 @@ class Premises:
                     remark = mark("{density} is {law}", density=str(named), law=str(value))
                     yield Move(partial(_in_both, named=named, value=value), GUESS, named, remark)
         used = {move.remark for move in state.moves}
+        if self.are_proportional and not state.moves and not any(map(density_in, there)):
+            for named in here:
+                for value in by_bayes(named):
+                    yield Move(
+                        partial(_in_both, named=named, value=value), DEFINITION, None, BAYES, value=value
+                    )
         laws = [law for law in self.laws if not state.given or law.holds_given(state.given)]
         whole: list[tuple[Callable[[Node, Node], Sides], str]] = [
             (
@@ -227,6 +233,7 @@ class Premises:
             (by_the_joint, "the densities are those of one joint distribution"),
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
             (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
+            (by_indicators, "a probability is the mean of an indicator"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
             (on_the_stated_range, "the range that follows is all that the variable takes"),
@@ -273,6 +280,10 @@ class Premises:
             ]
             self._values[named] = [*costs[:5], *usual]
         return self._values[named]
+
+
+def _shows_entries(part: Node) -> bool:
+    return part.op in ("over", "stack", "matrix", "list", "sub") or part.text.startswith(r"\bar")
 
 
 def _in_both(left: Node, right: Node, named: Node, value: Node) -> Sides:

@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 from abc import ABC
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.naming import Implicit, Naming
-from dpmath.proof.readers.tex.nodes import NOTHING, Node, head_of, is_symbol, name, substituted, unbracketed
+from dpmath.proof.readers.tex.nodes import (
+    NOTHING,
+    Node,
+    head_of,
+    is_symbol,
+    joined,
+    name,
+    number,
+    substituted,
+    unbracketed,
+)
+from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, law_of, moment_of, stem, symbols_in
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Symbol, Term
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.members import Derivative
 
+_SMOOTH = ("name", "number", "nothing", "add", "neg", "mul", "frac", "pow", "sqrt", "bracket", "apply")
+_ENDLESS = "a limit at ∞ is a value plus the integral of the derivative from there on"
 _RANGES = {"": None, "(−∞, ∞)": (-INFINITY, INFINITY), "(0, ∞)": (ZERO, INFINITY), "(0, 1)": (ZERO, ONE)}
 
 
@@ -26,6 +39,7 @@ class Calculus(Naming, ABC):
     finite = False
     constant: frozenset[Node] = frozenset()  # the symbols that stand outside every expectation
     random: frozenset[Node] = frozenset()
+    averaged: frozenset[str] = frozenset()  # the letters that the laws of its expectations name
     integrated: Sequence[Node] = ()  # the variables of the step's integrals
     indefinite = False  # whether limits were guessed for an integral that may have none
 
@@ -74,6 +88,9 @@ class Calculus(Naming, ABC):
         return _over_entries(column, lambda unit, entry: entry * (unit * unit.T))
 
     def _limit(self, variable: Node, target: Node, body: Node) -> Term:
+        is_smooth = all(part.op in _SMOOTH and part.text not in (*WAVES, "sign") for part in body.parts)
+        if target.op == "infinity" and is_smooth and not self.reading.choose("endless", _ENDLESS, ""):
+            return self.term(_at_infinity(variable, body))
         self.finite = True
         is_point = target.op != "verbatim" and all(part.op != "infinity" for part in target.parts)
         if is_point and self.reading.choose(("limit", variable), "", "a limit is the value at its point"):
@@ -156,9 +173,11 @@ class Calculus(Naming, ABC):
         variable, body = node.args
         if (total := unbracketed(body)).op == "add" and is_dots(total.args[-1]):  # the rest is constant
             body = Node("add", *total.args[:-1])
-        if variable.op == "pow" and is_symbol(root := variable.args[0]):  # by σ², through σ
-            return self.term(Node("derivative", root, body)) / self.term(Node("derivative", root, variable))
         is_an_entry = variable.op == "sub" and variable.args[0].op == "bracket"
+        roots = set(outside_moments(variable))
+        if len(roots) == 1 and not (is_symbol(variable) or is_an_entry):  # by σ² or log σ, through σ
+            above, below = (self.term(Node("derivative", *roots, each)) for each in (body, variable))
+            return above / below
         if not (letter := head_of(unbracketed(variable.args[0]) if is_an_entry else variable)):
             return self.unknown(node)
         is_absent = letter not in body.letters and bool(body.letters)
@@ -183,7 +202,7 @@ class Calculus(Naming, ABC):
     def _moment(self, node: Node, moment: str) -> Term:
         parts, law = averaged_in(node), law_of(node)
         inside = [each for part in parts for each in symbols_in(part) if each not in self.bound]
-        named = {stem(head_of(each)).lower() for part in law for each in variables_of_law(part)} - {"p", "q"}
+        named = letters_of_laws(law) or (self.averaged if law else frozenset())
         random = [
             each
             for each in inside
@@ -226,6 +245,15 @@ class Calculus(Naming, ABC):
         return self.reading.pick("random", options) if options else frozenset()
 
 
+def _at_infinity(variable: Node, body: Node) -> Node:
+    """It starts beyond the sum of the other symbols, since a pole would leave the integral with no value."""
+    others = (each for each in dict.fromkeys(symbols_in(body)) if each != variable and each.text != "e")
+    reach = Node("bracket", joined("add", [number(1), *(Node("abs", each) for each in others)]))
+    start, slope = Node("mul", number(2), reach), Node("derivative", variable, Node("bracket", body))
+    rest = Node("integral", variable, start, Node("infinity"), slope)
+    return Node("add", Node("at", variable, start, body), rest)
+
+
 def _jacobian(point: Term, column: Term) -> Term:
     """Its rows are the gradients of the column's entries."""
     return _over_entries(column, lambda unit, entry: unit * Derivative(point, entry).T)
@@ -235,6 +263,13 @@ def _over_entries(column: Term, term: Callable[[Term, Term], Term]) -> Term:
     """The sum of a term in each unit vector and the column's entry there."""
     size, index = build.shape(column)[0], Symbol("ι", INTEGER, r"\iota")
     return build.Sum(index, 1, size, term(build.columns(size, index - 1, 1), column[index]))
+
+
+def letters_of_laws(laws: Iterable[Node]) -> frozenset[str]:
+    return frozenset(stem(head_of(each)).lower() for law in laws for each in variables_of_law(law)) - {
+        "p",
+        "q",
+    }
 
 
 def variables_of_law(law: Node) -> list[Node]:

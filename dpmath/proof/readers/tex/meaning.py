@@ -10,7 +10,7 @@ from itertools import pairwise
 from operator import and_, or_
 from typing import NamedTuple, TypeVar, cast
 
-from dpmath.proof.readers.tex.calculus import Calculus, outside_moments
+from dpmath.proof.readers.tex.calculus import Calculus, letters_of_laws, outside_moments
 from dpmath.proof.readers.tex.chains import COMPARISONS
 from dpmath.proof.readers.tex.dots import UNCLEAR, as_row, is_dots, stacked, with_dots_folded
 from dpmath.proof.readers.tex.kinds import Kinds, is_constant_vector
@@ -27,7 +27,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import DENSITIES, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import DENSITIES, law_of, moment_of, stem, symbols_in
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, PI, REAL, ZERO, Number, Symbol, Term, relation
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.definitions import Definition
@@ -101,6 +101,8 @@ class Meaning(Calculus):
     def settled(self, trees: Sequence[Node], read: Callable[[], T]) -> T:
         self.constant = frozenset(each for tree in trees for each in outside_moments(tree))
         self.integrated = [part.args[0] for tree in trees for part in tree.parts if part.op == "integral"]
+        moments = (part for tree in trees for part in tree.parts if moment_of(part))
+        self.averaged = letters_of_laws(law for each in moments for law in law_of(each))
         self._functions, self.random = _functions_of_values(trees), self._random_in(trees)
         return super().settled(trees, read)
 

@@ -206,6 +206,8 @@ class Scope:
             likely = head.span[1] == bracket.start
         elif self.usage.is_surely_called(head) or inside.op in ("list", "verbatim", "event"):
             return True
+        elif self.usage.is_surely_a_value(head, power is not None):
+            return False
         else:
             likely = self.usage.is_likely_called(head, power is not None, inside, is_bare)
         other = f"{head}(…) is a product" if likely else f"{head}(…) is a function"
@@ -280,7 +282,12 @@ class Scope:
     def after_by(self, operator: Node, items: Items) -> tuple[Node, Items]:
         body, rest = self.factor(items)
         more = rest and rest[0].op not in ("bar", "differential")
-        if more and not self.reading.choose(("by", body), "", "a derivative acts on one factor"):
+        may_stop = not is_symbol(body.args[0] if body.op == "pow" else body) or any(
+            e.op == "by" for e in rest
+        )
+        if more and not (
+            may_stop and self.reading.choose(("by", body), "", "a derivative acts on one factor")
+        ):
             end = next((at for at, item in enumerate(items) if item.op == "bar"), len(items))
             body, rest = self.product(items[:end]), items[end:]
         for given in operator.args:

@@ -295,6 +295,7 @@ class _Parser(Cursor):
         texts = [token.text for token in below]
         marks = {r"\delta"} if texts[:1] == [r"\delta"] else _DIFFERENTIALS  # some write δ for ∂
         is_derivative = len(below) > 1 and texts[0] in marks and _starts_a_symbol(texts[1])
+        is_derivative |= texts[:1] == [r"\partial"] and texts[1:2] in (["("], [r"\log"], [r"\ln"])
         if is_derivative and above and above[0].text in marks:
             return self.derivative(first, above[1:], below)
         if (

@@ -123,6 +123,12 @@ class Usage:
         name = stem(head_of(head))
         return (name in self.functions or _is_a_word(name)) and head not in self.alone
 
+    def is_surely_a_value(self, head: Node, has_power: bool) -> bool:
+        """As in Σ (x − μ) and λ² (a + b), unless the page plainly calls it elsewhere."""
+        letter = stem(head_of(head))
+        is_a_value = letter in (r"\Sigma", r"\Lambda") or (has_power and letter not in _OFTEN_FUNCTIONS)
+        return is_a_value and head in self.alone and head not in self.called
+
     def is_likely_called(self, head: Node, has_power: bool, inside: Node, is_bare: bool) -> bool:
         """Whether head(inside) is likelier a call than a product. It `is_bare` if no power follows."""
         letter = stem(head_of(head))

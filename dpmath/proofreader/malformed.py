@@ -1,0 +1,61 @@
+"""Formulas that cannot be meant as they are written, whatever the page says. A definition may be one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dpmath.language import mark
+from dpmath.proof.readers.tex.nodes import Node, arguments_of, is_symbol, unbracketed
+from dpmath.proof.readers.tex.usage import symbols_in
+from dpmath.proofreader.edits import Change
+from dpmath.proofreader.statements import Page, Side, Statement
+from dpmath.reader.premises.laws import density_in, twin
+from dpmath.reader.premises.probability import is_known_at
+
+
+def faults_in(side: Side, statement: Statement, page: Page) -> Iterator[tuple[Change, str]]:
+    """Each as the change that mends it, and its cause."""
+    yield from _idle_indices(side, statement, page)
+    if statement.subject and side is statement.sides[1] and statement.signs[0].text == "=":
+        yield from _swapped_point(statement.subject, unbracketed(side.formula))
+
+
+def _idle_indices(side: Side, statement: Statement, page: Page) -> Iterator[tuple[Change, str]]:
+    """∑_i x_n, where the n stands nowhere else in the chain, and the page sums x_n over n elsewhere."""
+    others = [each.likeliest for each in statement.sides if each is not side]
+    for fold in (part for part in side.formula.parts if part.op == "over" and part.text != r"\lim"):
+        index, *limits, body = fold.args
+        if index.op != "name" or not index.span or index.text in body.letters:
+            continue
+        for member in (each for each in symbols_in(body) if page.is_summed(each)):
+            meant = member.args[-1]
+            is_free = meant.text in side.formula.letters - Node("", *limits).letters
+            if is_free and all(each and meant.text not in each.letters for each in others):
+                cause = mark(
+                    "its terms are numbered by {meant}, but it runs over {index}", meant=meant, index=index
+                )
+                yield Change([index], "#0", [meant]), cause
+
+
+def _swapped_point(subject: Node, side: Node) -> Iterator[tuple[Change, str]]:
+    """p(θ | y) = N(y | m, V), with no θ in it."""
+    found = density_in(subject)
+    if not (found and len(found.of) == 1 and is_symbol(found.of[0]) and side.op == "call"):
+        return
+    (variable,), point = found.of, arguments_of(side)[0]
+    is_absent = twin(variable).letters.isdisjoint(twin(each).text for each in _unscripted(side.args[1]))
+    if point in found.given and is_known_at(side, [point]) and is_absent and point.span and variable.span:
+        cause = mark(
+            "the left side is a density of {variable}, and the right of {point}",
+            variable=variable,
+            point=point,
+        )
+        yield Change([point], "#0", [variable]), cause
+
+
+def _unscripted(node: Node) -> Iterator[Node]:
+    """Its names, without those in subscripts."""
+    if node.op == "name":
+        yield node
+    for arg in node.args[:1] if node.op == "sub" else node.args:
+        yield from _unscripted(arg)
