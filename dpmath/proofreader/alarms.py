@@ -358,7 +358,7 @@ def _moves_an_index(change: Change) -> bool:
 
 
 def _oddities(side: Node) -> int:
-    """How many parts are of the form a/a, a − a, A A, a < a or p(a, a), or are a sum whose terms lack its index."""
+    """How many parts are like a/a, a − a, A A, a < a or p(a, a), or are a sum whose terms lack its index."""
     pairs = (part.args for part in side.parts if part.op in ("frac", "list", "event"))
     repeats = sum(len(set(args)) < len(args) for args in pairs)
     repeats += sum(a == b for part in side.parts if part.op == "mul" for a, b in pairwise(part.args))

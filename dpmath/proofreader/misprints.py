@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from dpmath.proof.readers.tex.nodes import Node, arguments_of
+from dpmath.proof.readers.tex.nodes import BINDERS, Node, arguments_of, name
 from dpmath.proof.readers.tex.usage import stem, symbols_in
 from dpmath.proofreader.edits import Change
 from dpmath.reader.premises.laws import density_in
@@ -67,7 +67,8 @@ def turned_conditions(side: Node, other: Node) -> Iterator[Change]:
 def _words(side: Node) -> dict[Key, Node]:
     """Its symbols, those in a density's brackets too, and the names of its unknown functions."""
     calls = [part for part in side.parts if is_unknown_call(part)]
-    symbols = (each for each in symbols_in(side) if each.text not in ("i", "j"))
+    bound = {name("i"), name("j"), *(part.args[0] for part in side.parts if part.op in BINDERS)}
+    symbols = (each for each in symbols_in(side) if each not in bound)
     words = [
         *((("symbol", outline(each)), each) for each in symbols if outline(each)),
         *((("function", frozenset([call.args[0]])), call.args[0]) for call in calls),
