@@ -301,13 +301,6 @@ class Suspect:
         return None
 
 
-def only_repeats(one: Interpretation) -> bool:
-    """Whether its sides are one and the same formula, once a premise is put for one of them."""
-    left, right = map(without_brackets, one.rewriting.sides)
-    moves = one.rewriting.moves
-    return left == right and len(moves) < 2 and all(move.named in one.sides for move in moves)
-
-
 def _are_copies(sides: Sequence[Node]) -> bool:
     """Whether they differ only in brackets, or in the order of terms and factors."""
 

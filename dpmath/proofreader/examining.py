@@ -14,6 +14,7 @@ from dpmath.proofreader.facts import Facts
 from dpmath.proofreader.judgements import Judgement
 from dpmath.proofreader.statements import Page, Side, Statement
 from dpmath.reader.checking import decide
+from dpmath.reader.premises.search import Premises
 from dpmath.reader.questions import Question
 from dpmath.reader.weighing import Weighed, weigh
 
@@ -29,10 +30,17 @@ class Examiner:
     def __init__(self, page: Page) -> None:
         self.page, self.facts = page, Facts(page)
         self.mended: dict[Side, Side] = {}
+        self._premises: dict[tuple[Statement, bool], Premises] = {}
         self._weighings: dict[tuple[Side, Side, bool, Side | None], Weighed] = {}
 
     def suspect(self, found: Weighed, left: Side, right: Side, is_a_guess: bool = False) -> Suspect:
         return Suspect(found, left, right, self.page, _decide, is_a_guess)
+
+    def premises(self, statement: Statement, proportional: bool) -> Premises:
+        """They remember their searches, for as long as nothing more is found wrong."""
+        if (key := (statement, proportional)) not in self._premises:
+            self._premises = {key: self.facts.premises(statement, proportional)}
+        return self._premises[key]
 
     def weighed(
         self, statement: Statement, left: Side, right: Side, proportional: bool, is_a_guess: bool = False
@@ -40,7 +48,7 @@ class Examiner:
         """A step that `is_a_guess` was not written as one, and is given up if its sides are far apart."""
         assert left.tree and right.tree
         if (key := (left, right, proportional, self.mended.get(left))) not in self._weighings:
-            premises = self.facts.premises(statement, proportional)
+            premises = self.premises(statement, proportional)
             about = statement.variables, premises, statement.point, statement.is_a_logarithm
             question = Question(self.page.setting, left.tree, right.tree, proportional, *about)
             nearest = premises.rewritings(left.formula, right.formula)[0].distance
@@ -61,6 +69,7 @@ class Examiner:
         return self._weighings[key]
 
     def wrong(self, sign: Token, alarm: Alarm) -> Judgement:
+        self._premises = {}
         if alarm.side:
             alarm.side.is_wrong = True
             if alarm.edit and (tree := self.page.edited(alarm.side, alarm.edit)):

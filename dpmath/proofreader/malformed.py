@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from dpmath.language import mark
 from dpmath.proof.readers.tex.nodes import Node, arguments_of, is_symbol, unbracketed
-from dpmath.proof.readers.tex.usage import symbols_in
 from dpmath.proofreader.edits import Change
 from dpmath.proofreader.statements import Page, Side, Statement
 from dpmath.reader.premises.laws import density_in, twin
@@ -27,7 +26,7 @@ def _idle_indices(side: Side, statement: Statement, page: Page) -> Iterator[tupl
         index, *limits, body = fold.args
         if index.op != "name" or not index.span or index.text in body.letters:
             continue
-        for member in (each for each in symbols_in(body) if page.is_summed(each)):
+        for member in (each for each in body.symbols if page.is_summed(each)):
             meant = member.args[-1]
             is_free = meant.text in side.formula.letters - Node("", *limits).letters
             if is_free and all(each and meant.text not in each.letters for each in others):

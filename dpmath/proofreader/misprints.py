@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from dpmath.proof.readers.tex.nodes import BINDERS, Node, arguments_of, name
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.proofreader.edits import Change
 from dpmath.reader.premises.laws import density_in
 from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
@@ -68,7 +68,7 @@ def _words(side: Node) -> dict[Key, Node]:
     """Its symbols, those in a density's brackets too, and the names of its unknown functions."""
     calls = [part for part in side.parts if is_unknown_call(part)]
     bound = {name("i"), name("j"), *(part.args[0] for part in side.parts if part.op in BINDERS)}
-    symbols = (each for each in symbols_in(side) if each not in bound)
+    symbols = (each for each in side.symbols if each not in bound)
     words = [
         *((("symbol", outline(each)), each) for each in symbols if outline(each)),
         *((("function", frozenset([call.args[0]])), call.args[0]) for call in calls),

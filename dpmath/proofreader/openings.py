@@ -7,7 +7,7 @@ from dataclasses import replace
 from dpmath.proof.readers.tex.meaning import has_formulas_for_arguments
 from dpmath.proof.readers.tex.nodes import is_symbol
 from dpmath.proofreader import roles
-from dpmath.proofreader.alarms import FEWEST_PARTS, Alarm, only_repeats
+from dpmath.proofreader.alarms import FEWEST_PARTS, Alarm
 from dpmath.proofreader.examining import Examiner
 from dpmath.proofreader.judgements import Judgement, held, left_open
 from dpmath.proofreader.roles import is_a_name
@@ -45,14 +45,16 @@ class Opening:
             return self._as_a_theorem()
         failures = []
         for start, is_loose in self._starts():
+            sides = start.formula, right.formula
+            nearest = self.examiner.premises(statement, is_loose).rewritings(*sides)[0]
+            if not start.follows and roles.only_repeats(sides, nearest):
+                return replace(self.assumed, reason="it repeats an equation of the page")
             is_a_guess = start is not left or is_nameable(self.subject)
             found = self.examiner.weighed(statement, start, right, is_loose, is_a_guess)
             if found.held and start is left and found.held.rewriting.is_guessed:
                 break  # it says which density is meant
             if found.held and not self.earlier and roles.names_its_square(found.held):
                 break
-            if found.held and not start.follows and only_repeats(found.held):
-                return replace(self.assumed, reason="it repeats an equation of the page")
             if found.held:
                 right.follows = not is_loose and start.follows
                 statement.is_derived = True

@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from dpmath.proof.readers.tex.nodes import Node, arguments_of, head_of, is_symbol, number, unbracketed
+from dpmath.proof.readers.tex.nodes import (
+    Node,
+    arguments_of,
+    head_of,
+    is_symbol,
+    number,
+    unbracketed,
+    without_brackets,
+)
 from dpmath.proof.readers.tex.usage import Usage, moment_of
 from dpmath.proofreader.alarms import FEWEST_PARTS
 from dpmath.reader.interpreting import Interpretation
@@ -10,7 +18,7 @@ from dpmath.reader.premises.events import is_an_inequality
 from dpmath.reader.premises.laws import is_a_law
 from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
 from dpmath.reader.premises.probability import is_known_at
-from dpmath.reader.premises.search import CONVENTION
+from dpmath.reader.premises.search import CONVENTION, Rewriting
 from dpmath.reader.vocabulary import is_known
 
 _OPERATIONS = ("over", "integral", "derivative", "binom", "factorial")
@@ -25,6 +33,12 @@ def names(side: Node, other: Node) -> bool:
     """Whether it may be a name for the other side, which π is not, nor a symbol that stands in that."""
     is_a_chance = side.op == "call" and is_an_inequality(side.args[1])
     return is_a_name(side) and not is_a_chance and not pieces(side) <= pieces(other)
+
+
+def only_repeats(sides: Sequence[Node], rewriting: Rewriting) -> bool:
+    """Whether the sides are one and the same formula, once a premise is put for one of them."""
+    left, right = map(without_brackets, rewriting.sides)
+    return left == right and len(rewriting.moves) < 2 and all(move.named in sides for move in rewriting.moves)
 
 
 def names_its_square(one: Interpretation) -> bool:

@@ -19,7 +19,7 @@ from dpmath.proof.readers.tex.spelling import tokens_of
 from dpmath.proof.readers.tex.splitting import split
 from dpmath.proof.readers.tex.syntax import parse
 from dpmath.proof.readers.tex.tokens import GREEK, Token, Unreadable, lex
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.proofreader.documents import Document
 from dpmath.proofreader.edits import Edit
 from dpmath.proofreader.misprints import Glossary
@@ -123,7 +123,7 @@ class Statement:
         head = self.subject.args[0] if self.subject and self.subject.op == "apply" else self.density
         if head is None or head.op != "call":
             return ()
-        found = variables_of_law(head) or list(symbols_in(head) if head.args[1].op == "list" else ())
+        found = variables_of_law(head) or list(head.symbols if head.args[1].op == "list" else ())
         indices = {part for each in found for index in each.args[1:] for part in index.parts}
         return tuple(dict.fromkeys(each for each in found if is_symbol(each) and each not in indices))
 
@@ -167,7 +167,7 @@ class Page:
         )
         folds = (part for part in formulas.parts if part.op == "over")
         self._summed = {
-            each for fold in folds for each in symbols_in(fold.args[3]) if each.args[-1:] == fold.args[:1]
+            each for fold in folds for each in fold.args[3].symbols if each.args[-1:] == fold.args[:1]
         }
         self._mentions = Counter(each for tree in distinct for each in set(map(stem, tree.letters)))
 

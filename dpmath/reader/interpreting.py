@@ -21,7 +21,7 @@ from dpmath.proof.readers.tex.printed import Printed
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Symbol, Term, TermLike
 from dpmath.proof.terms.constructors import Always, Eq
 from dpmath.proof.terms.functions import binomial
@@ -84,7 +84,7 @@ class Interpretation:
 
     def _fitted(self, refits: Refits) -> tuple[Meaning, list[Term]]:
         kinds, trees = self.question.setting.kinds, self.sense[:2]
-        has_arrays = any(kinds.of(each) != "scalar" for tree in trees for each in symbols_in(tree))
+        has_arrays = any(kinds.of(each) != "scalar" for tree in trees for each in tree.symbols)
         if has_arrays and self.reading.choose(
             "shapes", "", "vectors and matrices are told from this step alone"
         ):
@@ -104,7 +104,7 @@ class Interpretation:
     def _read(self, kinds: Kinds, reading: Reading) -> tuple[Meaning, list[Term]]:
         setting, trees = self.question.setting, self.sense[:2]
         meaning = Printed(kinds, VOCABULARY, reading, setting.fixed, setting.notation)
-        heads = {head_of(each) for tree in trees for each in symbols_in(tree)}
+        heads = {head_of(each) for tree in trees for each in tree.symbols}
         conditions = [each for each in setting.conditions if any(side.letters & heads for side in each.sides)]
 
         def read() -> list[Term]:
@@ -151,8 +151,8 @@ class Interpretation:
             named = (self.reading.pick("variable", options, is_habit=True),)
 
         def moves(node: Node) -> bool:
-            members = (each.args[0] for each in symbols_in(node) if self.meaning.usage.is_member(each))
-            letters = {_light(each) for each in (*symbols_in(node), *members)}
+            members = (each.args[0] for each in node.symbols if self.meaning.usage.is_member(each))
+            letters = {_light(each) for each in (*node.symbols, *members)}
             return not letters.isdisjoint(map(_light, named))
 
         if not (found := tuple(symbol for symbol, node in made.items() if moves(node))):

@@ -19,7 +19,7 @@ from dpmath.proof.readers.tex.nodes import (
     unbracketed,
 )
 from dpmath.proof.readers.tex.readings import Reading
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.reader.premises.pieces import pieces
 from dpmath.reader.vocabulary import is_known
 
@@ -156,7 +156,7 @@ def _factors(side: Node) -> Iterator[Node]:
 
 def _at_an_optimum(left: Node, right: Node, reading: Reading) -> Sense:
     """A maximum stays where it is if a constant is added, a positive factor is, or the logarithm is taken."""
-    bodies, variables = [left.args[1], right.args[1]], tuple(symbols_in(left.args[0]))
+    bodies, variables = [left.args[1], right.args[1]], tuple(left.args[0].symbols)
     if not left.text.startswith("arg") or not variables:
         left, right = bodies if left.text == right.text else (left, right)
         return Sense(left, right, False, ())

@@ -11,7 +11,6 @@ from dpmath.proof.readers.tex.nodes import BINDERS, Node, number
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.syntax import parse
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import symbols_in
 from dpmath.proof.terms import REAL, Symbol, Term
 from dpmath.proof.typeset.names import tex_symbol
 from dpmath.proof.verdict import Status, Verdict
@@ -63,7 +62,7 @@ def question_about(
     setting.given = [each for each in given if isinstance(each, Term)]
     setting.learn()
     variables = [setting.scoped(_tree(each if isinstance(each, str) else _tex(each))) for each in in_ or ()]
-    named = tuple(symbol for each in variables for symbol in symbols_in(each))
+    named = tuple(symbol for each in variables for symbol in each.symbols)
     return Question(setting, trees[-2:][0], trees[-1], in_ is not None, named)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, joined, name, number, substituted
-from dpmath.proof.readers.tex.usage import is_capital, stem, symbols_in
+from dpmath.proof.readers.tex.usage import is_capital, stem
 from dpmath.reader.premises.laws import density_in
 
 MOST_EVENTS = 3
@@ -21,7 +21,7 @@ def by_outcomes(left: Node, right: Node) -> tuple[Node, Node]:
     """Each probability from a weight for each way in which the events can fall out."""
     calls = {part: found for part in Node("", left, right).parts if (found := density_in(part))}
     inside = Node("", *(call.args[1] for call in calls))
-    named = set(filter(is_capital, symbols_in(_without_powers(inside))))
+    named = set(filter(is_capital, _without_powers(inside).symbols))
     events = sorted(set(map(_affirmed, named)), key=str)
     is_compound = any(each.op in ("infix", "not", "pow", "mul") for each in inside.parts)
     if not (is_compound or named != set(events)) or not 0 < len(events) <= MOST_EVENTS:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, unbracketed
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.reader.premises.laws import Law, density_in, variable_of_density
 
 MOST_MEMBERS = 2
@@ -19,7 +19,7 @@ def guessed_densities(call: Node, formula: Node) -> Iterator[Node]:
     is_a_likelihood = density_in(call) or (call.op == "call" and stem(head_of(call.args[0])) == "L")
     folds = (part for part in formula.parts if part.op == "over" and part.text != r"\lim")
     for fold in islice(folds, int(bool(is_a_likelihood))):
-        members = (each for each in symbols_in(fold.args[3]) if each.args[1:] == fold.args[:1])
+        members = (each for each in fold.args[3].symbols if each.args[1:] == fold.args[:1])
         for member in islice(dict.fromkeys(members), MOST_MEMBERS):
             for density in _densities(member, formula, fold.args[:3]):
                 yield Node("over", *fold.args[:3], density, text=r"\prod")
@@ -37,7 +37,7 @@ def _laws(point: Node, formula: Node, counters: Sequence[Node]) -> Iterator[tupl
     def beside(nodes: Sequence[Node]) -> list[Node]:
         """The other symbols in them, σ² counting as one."""
         squares = {part.args[0]: part for node in nodes for part in node.parts if _is_a_square(part)}
-        found = (each for node in nodes for each in symbols_in(node) if each not in (*point.parts, *counters))
+        found = (each for node in nodes for each in node.symbols if each not in (*point.parts, *counters))
         return [squares.get(each, each) for each in dict.fromkeys(found) if each.text not in ("e", r"\pi")]
 
     powers = [part for part in formula.parts if part.op == "pow"]

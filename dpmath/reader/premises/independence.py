@@ -7,7 +7,7 @@ from itertools import combinations
 
 from dpmath.proof.readers.tex.nodes import Node, bracketed, head_of, is_over, joined, number, unbracketed
 from dpmath.proof.readers.tex.tokens import GREEK
-from dpmath.proof.readers.tex.usage import Usage, averaged_in, averaged_symbols, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import Usage, averaged_in, averaged_symbols, moment_of, stem
 
 
 def moments_apart(left: Node, right: Node, usage: Usage) -> tuple[Node, Node]:
@@ -53,7 +53,7 @@ class _Moments:
         return Node("call", self.head, node)
 
     def _random_in(self, node: Node) -> set[Node]:
-        return {each for each in symbols_in(node) if self.is_random(stem(head_of(each)))}
+        return {each for each in node.symbols if self.is_random(stem(head_of(each)))}
 
     def _are_apart(self, parts: Sequence[Node]) -> bool:
         """Whether no two share a variable, as X_i and X̄ would."""

@@ -17,7 +17,7 @@ from dpmath.proof.readers.tex.nodes import (
     without_places,
 )
 from dpmath.proof.readers.tex.tokens import GREEK
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.reader.vocabulary import VOCABULARY, is_known
 
 _ALIKE = {"p": "p", "P": "p", "Pr": "p", "Prob": "p", "f": "p", "q": "q", "Q": "q", r"\pi": "p"}
@@ -131,4 +131,4 @@ def as_a_density(side: Node, point: Node | None) -> Node:
 
 def mentions(formula: Node, part: Node) -> bool:
     """Whether the part stands in it. The μ of μ_0 does not count."""
-    return part in (symbols_in(formula) if is_symbol(part) else formula.parts)
+    return part in (formula.symbols if is_symbol(part) else formula.parts)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from dpmath.proof.readers.tex.kinds import Kinds
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, substituted, unbracketed
-from dpmath.proof.readers.tex.usage import averaged_in, averaged_symbols, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import averaged_in, averaged_symbols, moment_of, stem
 from dpmath.reader.premises.rules import Rule
 
 Sides = tuple[Node, Node]
@@ -16,7 +16,7 @@ _MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
 def as_entries(left: Node, right: Node, kinds: Kinds) -> Sides:
     """θ_j as an entry of the vector θ, and x_ij as one of x_i, in a step that differentiates by an entry."""
     step = Node("", left, right)
-    symbols = dict.fromkeys(symbols_in(step))
+    symbols = dict.fromkeys(step.symbols)
     entries = {
         member: Node("sub", Node("bracket", vector), index, span=member.span)
         for vector in symbols
@@ -42,13 +42,15 @@ def _one_more_index(member: Node, vector: Node) -> Node | None:
 def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iterable[Rule]]) -> Sides:
     """μ and σ² as the mean and the variance of the one X that is averaged, of μ_X's X, or of each X_i."""
     step = Node("", left, right)
+    if _MOMENTS.keys().isdisjoint(step.letters):
+        return left, right
     # That E[X] = μ is what is taken for granted, so it must not be what is checked.
     if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
         return left, right
-    averaged = (each for part in step.parts if moment_of(part) for each in symbols_in(part))
+    averaged = (each for part in step.parts if moment_of(part) for each in part.symbols)
     random = averaged_symbols(step) or {each for each in averaged if head_of(each) in ("X", "Y", "Z")}
     random, values = {each for each in random if head_of(each) not in _MOMENTS}, dict[Node, Node]()
-    for symbol in (each for each in symbols_in(step) if head_of(each) in _MOMENTS):
+    for symbol in (each for each in step.symbols if head_of(each) in _MOMENTS):
         kind = _MOMENTS[head_of(symbol)]
         value = symbol if kind == "E" else Node("pow", symbol, number(2))
         labels = [stem(each.text).upper() for each in symbol.args[1:]]

@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.nodes import (
     without_places,
 )
 from dpmath.proof.readers.tex.templates import read
-from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, law_of, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, law_of, moment_of, stem
 from dpmath.reader.premises.laws import Law, density_in, is_a_law, mentions, twin, variable_of_density
 from dpmath.reader.vocabulary import SUPPORTS, is_known
 
@@ -100,7 +100,7 @@ def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> 
         value = visit(averaged_in(node)[0])
         under = [_in_full(each, step) for each in law_of(node)]
         for variables, density in _densities(value, under, folds, laws, usage):
-            twins = {each: v for each in symbols_in(value) for v in variables if twin(each) == twin(v)}
+            twins = {each: v for each in value.symbols for v in variables if twin(each) == twin(v)}
             total = Node("mul", bracketed(substituted(value, twins)), density)
             for variable in variables:
                 fold = next((each for each in folds if each.args[0] == variable), None) or _support(density)
@@ -269,7 +269,7 @@ def _densities(
     value: Node, law: Sequence[Node], folds: Sequence[Node], laws: Sequence[Law], usage: Usage
 ) -> Iterator[tuple[list[Node], Node]]:
     """The variables of an expectation of `value`, and their density. The likeliest comes first."""
-    inside = {twin(each): each for each in symbols_in(value)}
+    inside = {twin(each): each for each in value.symbols}
     for given in (each for each in law if each.op == "call"):
         variables = variables_of_law(given)
         known = (each.at(variables[0]) for each in laws if variables and each.density_for(given))
@@ -277,7 +277,7 @@ def _densities(
         beside = [each for each in factors if each.op == "call" and variables_of_law(each) == variables]
         if variables:
             yield variables, given if given in beside else next(iter(beside), next(known, given))
-        about = {stem(head_of(each)) for each in symbols_in(arguments_of(given)[0])}
+        about = {stem(head_of(each)) for each in arguments_of(given)[0].symbols}
         others = [each for each in inside.values() if not mentions(given, each) and each.op == "name"]
         if variable := next(
             (each for each in others if stem(each.text) in about), usage.variable_of(Node("", *others))
@@ -285,7 +285,7 @@ def _densities(
             yield [variable], Law(variable, given).at(variable)
     variables = list(dict.fromkeys(fold.args[0] for fold in folds if twin(fold.args[0]) in inside))
     for part in (part for fold in folds for part in fold.args[-1].parts if variables):
-        if (found := density_in(part)) and not found.given and set(variables) <= set(symbols_in(part)):
+        if (found := density_in(part)) and not found.given and set(variables) <= set(part.symbols):
             items = (
                 Node("list", *variables, text="," * (len(variables) - 1)) if variables[1:] else variables[0]
             )

@@ -19,7 +19,7 @@ from dpmath.proof.readers.tex.nodes import (
     unbracketed,
 )
 from dpmath.proof.readers.tex.spelling import WAVES
-from dpmath.proof.readers.tex.usage import averaged_in, is_capital, law_of, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import averaged_in, is_capital, law_of, moment_of, stem
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Symbol, Term
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.members import Derivative
@@ -141,7 +141,7 @@ class Calculus(Naming, ABC):
         index, count = self._finite_set(label)
         outer = self.moving_in([low, high])
         weight = Symbol(f"weight({label})", build.function_sort([INTEGER] * (1 + len(outer)), REAL))
-        varying = [variable] if is_symbol(variable) else symbols_in(variable)
+        varying = [variable] if is_symbol(variable) else variable.symbols
         with self.binding({}, dict.fromkeys(varying, index)):
             return build.Sum(index, 1, count, weight(index, *outer) * self.term(body))
 
@@ -201,7 +201,7 @@ class Calculus(Naming, ABC):
 
     def _moment(self, node: Node, moment: str) -> Term:
         parts, law = averaged_in(node), law_of(node)
-        inside = [each for part in parts for each in symbols_in(part) if each not in self.bound]
+        inside = [each for part in parts for each in part.symbols if each not in self.bound]
         named = letters_of_laws(law) or (self.averaged if law else frozenset())
         random = [
             each
@@ -233,7 +233,7 @@ class Calculus(Naming, ABC):
         inside = {
             each
             for part in averaged
-            for each in symbols_in(part)
+            for each in part.symbols
             if each not in self.constant or each in averaged
         }
         inside -= {part.args[0] for tree in trees for part in tree.parts if part.op == "over"}
@@ -247,7 +247,7 @@ class Calculus(Naming, ABC):
 
 def _at_infinity(variable: Node, body: Node) -> Node:
     """It starts beyond the sum of the other symbols, since a pole would leave the integral with no value."""
-    others = (each for each in dict.fromkeys(symbols_in(body)) if each != variable and each.text != "e")
+    others = (each for each in dict.fromkeys(body.symbols) if each != variable and each.text != "e")
     reach = Node("bracket", joined("add", [number(1), *(Node("abs", each) for each in others)]))
     start, slope = Node("mul", number(2), reach), Node("derivative", variable, Node("bracket", body))
     rest = Node("integral", variable, start, Node("infinity"), slope)
@@ -277,13 +277,13 @@ def variables_of_law(law: Node) -> list[Node]:
     if law.op == "verbatim":
         return list(law.args[:1]) if len(law.args) > 1 and law.args[1].text == r"\sim" else []
     if law.op != "call":
-        return list(symbols_in(law)) if is_symbol(law) else []
+        return list(law.symbols) if is_symbol(law) else []
     inside = law.args[1]
     if inside.op != "list":
-        return list(symbols_in(inside))
+        return list(inside.symbols)
     count = inside.text.replace(";", "|").find("|") + 1
     is_density = stem(head_of(law.args[0])) in "pPqQf"
-    return [each for part in inside.args[: count or (None if is_density else 0)] for each in symbols_in(part)]
+    return [each for part in inside.args[: count or (None if is_density else 0)] for each in part.symbols]
 
 
 def outside_moments(node: Node) -> Iterator[Node]:

@@ -27,7 +27,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import DENSITIES, law_of, moment_of, stem, symbols_in
+from dpmath.proof.readers.tex.usage import DENSITIES, law_of, moment_of, stem
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, PI, REAL, ZERO, Number, Symbol, Term, relation
 from dpmath.proof.terms import constructors as build
 from dpmath.proof.terms.definitions import Definition
@@ -286,7 +286,7 @@ class Meaning(Calculus):
 
     def _apply(self, node: Node) -> Term:
         if node.text in WAVES and r"\pi" in node.letters:  # in sin nπ the n counts
-            for count in (each for each in symbols_in(node) if each.text in ("k", "m", "n")):
+            for count in (each for each in node.symbols if each.text in ("k", "m", "n")):
                 self.whole(count)
         value, base = self.term(node.args[0]), node.args[1]
         if node.text in ("tr", "det"):
@@ -350,5 +350,5 @@ def _functions_of_values(trees: Sequence[Node]) -> set[Node]:
         call.args[0]
         for call in calls
         if any(each.args and not is_symbol(each) for each in arguments_of(call))
-        or not moving.isdisjoint(symbols_in(call))
+        or not moving.isdisjoint(call.symbols)
     }

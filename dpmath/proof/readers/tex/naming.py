@@ -13,7 +13,7 @@ from dpmath.proof.readers.tex.nodes import Node, head_of, without_places
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit, ReadAgain, Sizes, is_unnamed
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import stem, symbols_in
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.proof.terms import INTEGER, ONE, PI, REAL, Sort, Symbol, Term, matrix_sort
 from dpmath.proof.terms import constructors as build
 
@@ -118,7 +118,7 @@ class Naming(ABC):
         if (unnamed := next(filter(is_unnamed, sizes), None)) is None:
             return
         taken = {size.label[0] for size in sizes if size.op == "symbol"}
-        sides = [set(symbols_in(tree)) for tree in trees]
+        sides = [set(tree.symbols) for tree in trees]
         counts = (each for side in sides for each in side if head_of(each) in _SIZE_LETTERS)
         counts = (
             each for each in counts if self.kinds.of(each) == "scalar" and not self.usage.is_member(each)
@@ -178,7 +178,7 @@ class Naming(ABC):
 
     def moving_in(self, nodes: Sequence[Node], reals: bool = True) -> list[Term]:
         """The indices on which something depends through these parts."""
-        inside = [each for node in nodes for each in symbols_in(node)]
+        inside = [each for node in nodes for each in node.symbols]
         found = [self.bound.get(each) or self.varying.get(each) for each in inside]
         if reals and any(each is not None and each.sort != INTEGER for each in found):
             raise Implicit

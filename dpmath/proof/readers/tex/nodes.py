@@ -52,6 +52,13 @@ class Node:
         return (self, *chain.from_iterable([arg.parts for arg in self.args]))
 
     @cached_property
+    def symbols(self) -> tuple[Node, ...]:
+        """Its symbols and the names in their subscripts, without the names of functions."""
+        own = is_symbol(self)
+        inner = self.args[1:] if own or self.op == "call" else self.args
+        return (*[self] * own, *chain.from_iterable([arg.symbols for arg in inner]))
+
+    @cached_property
     def letters(self) -> frozenset[str]:
         """Every name in it that it does not bind, those in subscripts too."""
         found = frozenset([self.text] if self.op == "name" else ()).union(*(arg.letters for arg in self.args))
@@ -148,7 +155,9 @@ def joined(op: str, items: Sequence[Node]) -> Node:
 
 def substituted(node: Node, values: Mapping[Node, Node]) -> Node:
     """With parts replaced wherever they stand, all at once."""
-    return values[node] if node in values else node.mapped(lambda arg: substituted(arg, values))
+    if node in values:
+        return values[node]
+    return node.mapped(lambda arg: substituted(arg, values)) if values and node.args else node
 
 
 def without_places(node: Node) -> Node:

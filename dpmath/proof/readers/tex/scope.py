@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import DENSITIES, MOMENTS, Usage, is_capital, stem, symbols_in
+from dpmath.proof.readers.tex.usage import DENSITIES, MOMENTS, Usage, is_capital, stem
 
 _OPERATORS = ("big", "int", "function", "by")
 _SEPARATORS = ("dot", "slash", "differential", "bar")
@@ -59,7 +59,7 @@ class Scope:
 
     def primed(self, node: Node) -> Node:
         """(…)′ is a transpose or a derivative."""
-        first, *others = dict.fromkeys(symbols_in(node.args[0])) or [None]
+        first, *others = dict.fromkeys(node.args[0].symbols) or [None]
         variable = self.usage.variable_of(node.args[0]) or (None if others else first)
         options = [Node("transpose", *node.args, span=node.span)]
         options += [Node("derivative", variable, *node.args, span=node.span)] if variable else []
@@ -73,7 +73,7 @@ class Scope:
             return plainer[0]
         index = name("i")
         low, high = map(self.of, map(without_places, self.usage.ranges.get(index, (number(1), name("n")))))
-        members = {each: Node("sub", each, index) for each in symbols_in(body) if each.op == "name"}
+        members = {each: Node("sub", each, index) for each in body.symbols if each.op == "name"}
         total = Node("over", index, low, high, substituted(body, members), text=r"\sum")
         return Node("frac", total, high, span=node.span)
 
@@ -322,7 +322,7 @@ class Scope:
     def without_a_differential(self, operator: Node, body: Node) -> Node:
         """∫ f(x), or ∫_x f(x)."""
         low, high = map(self.of, operator.args)
-        is_named = high == NOTHING and low in symbols_in(body)
+        is_named = high == NOTHING and low in body.symbols
         variable = low if is_named else self.usage.variable_of(body)
         if variable is None or "d" in map(stem, body.letters):
             raise Unreadable("an integral has no dx after its integrand", operator.start)
@@ -388,7 +388,7 @@ def _before_its_differential(term: Node) -> tuple[Node, list[Node]]:
 
 
 def _is_a_bold_vector(node: Node) -> bool:
-    bold = [each for each in symbols_in(node) if r"\bm" in head_of(each)]
+    bold = [each for each in node.symbols if r"\bm" in head_of(each)]
     is_linear = all(part.op not in ("transpose", "norm", "abs", "call", "pow", "dot") for part in node.parts)
     return is_linear and bool(bold) and not any(map(is_capital, bold))
 
@@ -400,4 +400,4 @@ def _bracket(item: Node) -> Node | None:
 def _is_free(index: Node, terms: Items) -> bool:
     """Whether the last of the terms has the index, and none of them binds it anew."""
     binds = any(part.op == "big" and part.args[0] == index for term in terms for part in term.parts)
-    return index in set(symbols_in(terms[-1])) and not binds
+    return index in set(terms[-1].symbols) and not binds

@@ -58,14 +58,6 @@ def law_of(moment: Node) -> Sequence[Node]:
     return moment.args[0].args[1:] if moment.op == "call" else moment.args[1:]
 
 
-def symbols_in(node: Node) -> Iterator[Node]:
-    """Its symbols and the names in their subscripts, without the names of functions."""
-    if is_symbol(node):
-        yield node
-    for arg in node.args[1:] if is_symbol(node) or node.op == "call" else node.args:
-        yield from symbols_in(arg)
-
-
 class Usage:
     """`functions` are the names that are known to be called."""
 
@@ -87,7 +79,7 @@ class Usage:
         self.indices = {"i", "j"} | {fold.args[0].text for fold in folds}
         self.families = {head_of(part) for part in parts if part.op == "sub" and self._has_index(part)}
         dotted = (part for part in parts if _has_dots(part))
-        self.families |= {head_of(each) for part in dotted for each in symbols_in(part) if each.op == "sub"}
+        self.families |= {head_of(each) for part in dotted for each in part.symbols if each.op == "sub"}
         ranges = Counter(fold.args for fold in folds if NOTHING not in fold.args and fold.args[1].op == "run")
         self.ranges = {index: (low, high) for (index, low, high), _ in reversed(ranges.most_common())}
         self.variables = {part.args[0] for part in parts if part.op in ("differential", "by") and part.args}
@@ -153,7 +145,7 @@ class Usage:
     def variable_of(self, formula: Node) -> Node | None:
         """The symbol in which it is most likely differentiated or integrated."""
         symbols = [
-            each for each in symbols_in(formula) if each in self.variables or each.text in _USUAL_VARIABLES
+            each for each in formula.symbols if each in self.variables or each.text in _USUAL_VARIABLES
         ]
         order = [*_USUAL_VARIABLES, *(each.text for each in symbols)]
         return min(
@@ -180,7 +172,7 @@ def _transposes_in(items: Sequence[Node]) -> Iterator[str]:
         later = items[at + 1 :]
         if mark and plain in later:
             between = Node("", plain, *later[: later.index(plain)])
-            yield from [mark] * any(map(is_capital, symbols_in(between)))
+            yield from [mark] * any(map(is_capital, between.symbols))
         elif mark and stem(head_of(plain)) == r"\beta" and stem(head_of(later[0])) in ("x", "X"):
             yield mark
 
