@@ -97,17 +97,17 @@ class Suspect:
 
     def by_a_misprint(self, is_restating: bool = False) -> Alarm | None:
         """It holds with a stray symbol mended, which may take other premises than the step was given."""
-        for side, change in islice(self._misprints(), MOST_CONFIRMED):
+        for side, change, is_rare in islice(self._misprints(), MOST_CONFIRMED):
             edit = change.edit(self.page.document.text)
             held = self._holding(self.found.question, side, edit, most=6)
-            may_rename = is_restating or not self.page.glossary.is_rare(change.places[0])
+            may_rename = is_restating or not is_rare
             if held and held.liberties <= 1 and not (may_rename and _are_copies(held.rewriting.sides)):
                 refuted = next((self._refuted(each) for each in self.failed), None)
                 alarm = replace(refuted or Alarm(None, Verdict(Status.REFUTED)), side=side, edit=edit)
                 return _because(alarm, "it does not follow from the page, but would with one symbol changed")
         return None
 
-    def _misprints(self) -> Iterator[tuple[Side, Change]]:
+    def _misprints(self) -> Iterator[tuple[Side, Change, bool]]:
         """Those that bring the sides nearer, though not so near that the step only renames a symbol."""
         sides, premises = (self.left.formula, self.right.formula), self.found.question.premises
         assert premises
@@ -116,7 +116,7 @@ class Suspect:
         suspects = [(1, self.right), *[(0, self.left)] * may_be_left]
         for at, side in suspects if nearest else ():
             misprints = self.page.glossary.misprints(sides[at], sides[1 - at], self.is_written)
-            for change in islice(misprints, MOST_MISPRINTS):
+            for change, is_rare in islice(misprints, MOST_MISPRINTS):
                 mended = _changed(sides, at, change)
                 is_idle = _moves_an_index(change) and any(map(moment_of, sides[at].parts))
                 is_idle |= _oddities(mended[at]) > _oddities(sides[at])
@@ -126,8 +126,8 @@ class Suspect:
                     not (is_idle or self._says_nothing(mended))
                     and premises.rewritings(*mended)[0].distance < nearest
                 ):
-                    yield side, change
-        yield from ((self.right, change) for change in turned_conditions(sides[1], sides[0]))
+                    yield side, change, is_rare
+        yield from ((self.right, change, True) for change in turned_conditions(sides[1], sides[0]))
 
     def in_what_is_new(self) -> Alarm | None:
         """Without the terms or factors that were only copied, what is left may be plainly wrong."""

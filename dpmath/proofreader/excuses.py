@@ -89,7 +89,7 @@ def may_be_orthogonal(one: Interpretation) -> bool:
         for side in one.sides
     ]
     transposed = [{part.args[0] for part in side.parts if part.op == "transpose"} for side in one.sides]
-    return any((inverted[at] - inverted[1 - at]) & (transposed[1 - at] - transposed[at]) for at in (0, 1))
+    return any((inverted[at] - inverted[1 - at]) & transposed[1 - at] for at in (0, 1))
 
 
 def _grams(side: Node) -> Iterator[Node]:

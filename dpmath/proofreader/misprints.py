@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from dpmath.proof.readers.tex.nodes import BINDERS, Node, arguments_of, name
 from dpmath.proof.readers.tex.usage import stem
@@ -25,34 +26,24 @@ class Glossary:
             key: word for words in found for key, word in words.items() if self._mentions[key] > 1
         }
 
-    def is_rare(self, word: Node) -> bool:
-        """Whether it stands in one statement only."""
-        return (
-            sum(self._mentions[key] for key in (("symbol", outline(word)), ("function", frozenset([word]))))
-            == 1
-        )
-
-    def misprints(self, side: Node, other: Node, is_written: bool) -> Iterator[Change]:
+    def misprints(self, side: Node, other: Node, is_written: bool) -> Iterator[tuple[Change, bool]]:
         """Each word of the side that the other lacks, changed to one that is nearly the same.
 
-        It stands nowhere else on the page, unless the step `is_written` as one, and the other side alone has
-        the right word.
+        With it comes whether the word is rare: it stands nowhere else on the page. If it is not, the step
+        must be one that `is_written`, and the right word must be one that the side has lost.
         """
         here, there = _words(side), _words(other)
         strays = sorted((key for key in here if key not in there), key=self._mentions.__getitem__)
-        lost = [key for key in there if key not in here]
-        shared, others = [key for key in there if key in here], self._familiar.keys() - there.keys()
-        for meant in (lost, shared, others):
-            for stray in (
-                key for key in strays if self._mentions[key] == 1 or (is_written and meant is lost)
-            ):
-                alike = (there.get(key) or self._familiar[key] for key in meant if key[0] == stray[0])
-                places = list({each.span: each for each in side.parts if each == here[stray]}.values())
-                for word in sorted(alike, key=lambda each: each.span or (0, 0)):
-                    if all(each.span for each in places) and _are_alike(
-                        here[stray], word, is_written and meant is not others
-                    ):
-                        yield Change(places, "#0", [word])
+        rare = [key for key in strays if self._mentions[key] == 1]
+        common = [key for key in strays if key not in rare and r"\hat" not in here[key].tex]  # no estimate
+        lost = {key: word for key, word in there.items() if key not in here}
+        shared = {key: word for key, word in there.items() if key in here}
+        others = {key: word for key, word in self._familiar.items() if key not in there}
+        for keys, meant in [(rare + common * is_written, lost), (rare, shared), (rare, others)]:
+            for stray, (key, word) in product(keys, meant.items()):
+                if key[0] == stray[0] and _are_alike(here[stray], word, is_written and meant is not others):
+                    places = {each.span: each for each in side.parts if each == here[stray] and each.span}
+                    yield Change(list(places.values()), "#0", [word]), stray in rare
 
 
 def turned_conditions(side: Node, other: Node) -> Iterator[Change]:

@@ -104,8 +104,9 @@ class Opening:
         right, defines = self.right, self._defines()
         if found.is_doubtful:
             return None
+        suspect = self.examiner.suspect(found, start, right, is_nameable(start.formula))
         may_be_misprinted = not defines and not is_a_name(right.formula)
-        if alarm := may_be_misprinted and self.examiner.suspect(found, start, right).by_a_misprint(True):
+        if alarm := may_be_misprinted and suspect.by_a_misprint(is_restating=True):
             return alarm
         is_announced = start is not self.left and start.tree in [
             side.tree for side in self.statement.sides[2:]

@@ -221,7 +221,9 @@ class Slips:
         factors = [each for part in below for each in (part.args if part.op == "mul" else [part])]
         small = (each for each in (*factors, *self.symbols) if _is_small(each))
         counts = (each for each in self.here if each.op == "add" and len(each.parts) == 3)  # as n + 1 is
-        return list(dict.fromkeys(each for each in (*small, *counts) if each.letters))
+        return list(
+            dict.fromkeys(each for each in (*small, *counts) if each.letters and r"\bm" not in each.text)
+        )
 
     def _powers(self) -> Iterator[Change]:
         """A factor that was taken out of a product or a determinant, and not raised to its power."""

@@ -89,8 +89,8 @@ class Judge:
         alarm = alarm or suspect.up_to_a_factor(sign) or suspect.on_its_face() or suspect.in_what_is_new()
         if not alarm and suspect.failed and self._is_bridged(statement, place):
             alarm = suspect.between_two_that_agree()
-            return alarm and self._with_the_next_line(statement, place, alarm)
-        return alarm
+        is_unmended = alarm and alarm.side is right and not alarm.edit
+        return self._with_the_next_line(statement, place, alarm) if alarm and is_unmended else alarm
 
     def _is_bridged(self, statement: Statement, place: int) -> bool:
         """Whether the next line follows from the left side, and not from the right."""
@@ -106,9 +106,11 @@ class Judge:
         )
 
     def _with_the_next_line(self, statement: Statement, place: int, alarm: Alarm) -> Alarm:
-        """The repair of a line that stands between two that agree may show only against the second."""
-        left, right, following = statement.sides[place : place + 3]
-        failed = self.examiner.weighed(statement, right, following, False)
-        mended = self.examiner.suspect(failed, right, following).with_a_repair(only=right)
+        """The next line may go on from the last good one, and then show how this one is to be repaired."""
+        left, right, *rest = statement.sides[place:]
+        if self._is_bridged(statement, place):
+            failed = self.examiner.weighed(statement, right, rest[0], False)
+            mended = self.examiner.suspect(failed, right, rest[0]).with_a_repair(only=right)
+            alarm = replace(alarm, edit=mended.edit) if mended else alarm
         self.examiner.mended[right] = left
-        return replace(alarm, edit=mended.edit) if mended else alarm
+        return alarm

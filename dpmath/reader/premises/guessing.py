@@ -20,6 +20,7 @@ def guessed_densities(call: Node, formula: Node) -> Iterator[Node]:
     folds = (part for part in formula.parts if part.op == "over" and part.text != r"\lim")
     for fold in islice(folds, int(bool(is_a_likelihood))):
         members = (each for each in fold.args[3].symbols if each.args[1:] == fold.args[:1])
+        members = (each for each in members if each not in call.parts)
         for member in islice(dict.fromkeys(members), MOST_MEMBERS):
             for density in _densities(member, formula, fold.args[:3]):
                 yield Node("over", *fold.args[:3], density, text=r"\prod")
