@@ -22,7 +22,7 @@ from dpmath.proofreader.slips import Slips
 from dpmath.proofreader.statements import Page, Side
 from dpmath.reader.interpreting import Interpretation, fit_as_they_stand
 from dpmath.reader.premises.laws import density_in, variable_of_density
-from dpmath.reader.premises.pieces import distance, is_nameable, outline, pieces, without_copies
+from dpmath.reader.premises.pieces import distance, is_atomic, is_nameable, outline, pieces, without_copies
 from dpmath.reader.questions import Question
 from dpmath.reader.weighing import Decide, Weighed, verdict_under, weigh
 
@@ -112,10 +112,11 @@ class Suspect:
         sides, premises = (self.left.formula, self.right.formula), self.found.question.premises
         assert premises
         nearest = min(premises.rewritings(*sides)[0].distance, MOST_APART)
-        may_be_left = self.is_written and not (self.left.follows or is_nameable(sides[0]))
+        is_a_step = self.is_written and not (self.opens and len(sides[0].parts) < FEWEST_PARTS)
+        may_be_left = is_a_step and not (self.left.follows or is_nameable(sides[0]))
         suspects = [(1, self.right), *[(0, self.left)] * may_be_left]
         for at, side in suspects if nearest else ():
-            misprints = self.page.glossary.misprints(sides[at], sides[1 - at], self.is_written)
+            misprints = self.page.glossary.misprints(sides[at], sides[1 - at], is_a_step)
             for change, is_rare in islice(misprints, MOST_MISPRINTS):
                 mended = _changed(sides, at, change)
                 is_idle = _moves_an_index(change) and any(map(moment_of, sides[at].parts))
@@ -215,7 +216,7 @@ class Suspect:
         self, sides: Sequence[Node], proportional: bool, written_out: Sequence[Node] = ()
     ) -> Iterator[tuple[int, Side, Slips]]:
         yield 1, self.right, Slips(sides[1], sides[0], proportional, written_out[:1])
-        if not self.left.follows:
+        if not (self.left.follows or is_atomic(sides[0])):
             yield 0, self.left, Slips(sides[0], sides[1], proportional)
 
     def _passing(self, one: Interpretation, only: Side | None) -> Iterator[tuple[Side, Edit]]:
@@ -250,7 +251,7 @@ class Suspect:
             return False
         if one.in_ and not self.is_written and (change.deletes or one.lonely):  # it may have another prior
             return False
-        if _hides_a_mismatch(change, one):
+        if _hides_a_mismatch(change, one) or _resizes(change, one):
             return False
         if self.is_written and self._says_nothing(sides):
             return False
@@ -272,7 +273,8 @@ class Suspect:
         if (tree := self.page.edited(side, edit)) is None:
             return None
         mended = replace(question, right=tree) if side is self.right else replace(question, left=tree)
-        return weigh(replace(mended, drops_copies=False), self.decide, most).held
+        held = weigh(replace(mended, drops_copies=False), self.decide, most).held
+        return None if held and "absent" in held.reading.taken else held
 
     def in_its_shapes(self) -> Alarm | None:
         """The shapes fit only with a transpose put in or taken out, or with another symbol."""
@@ -337,6 +339,12 @@ def _hides_a_mismatch(change: Change, one: Interpretation) -> bool:
     moving = {head_of(node) for each in one.in_ if (node := one.meaning.made.get(each)) and node.op == "sub"}
     strays = {each for each in one.lonely if each.op == "sub" and head_of(each) in moving}
     return bool(strays) and strays.isdisjoint(outline(Node("", *change.places, *change.parts)))
+
+
+def _resizes(change: Change, one: Interpretation) -> bool:
+    """Whether it only makes M of M + 1, where M is no more than guessed to be the size of a vector."""
+    is_a_unit = change.deletes and change.template == "0" and not change.places[0].letters
+    return is_a_unit and any(one.meaning.sizes_found())
 
 
 def _moves_an_index(change: Change) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from dpmath.proof.readers.tex.nodes import Node, bracketed, is_over, number, substituted, unbracketed
+from dpmath.proof.readers.tex.nodes import Node, bracketed, head_of, is_over, number, substituted, unbracketed
 from dpmath.proof.readers.tex.usage import moment_of, stem
 from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import by_outcomes
@@ -19,7 +19,13 @@ _ORTHOGONAL = tuple("UVQH")
 def is_unsure(one: Interpretation) -> bool:
     """Whether too much was guessed. A kernel that is not quite one density's is another's."""
     is_another_kernel = one.rewriting.is_guessed and bool(one.in_)
-    return one.meaning.indefinite or one.liberties > 1 or is_another_kernel or may_be_rounded(one.sense)
+    return (
+        one.meaning.indefinite
+        or one.liberties > 1
+        or is_another_kernel
+        or may_be_rounded(one.sense)
+        or one.may_be_complex
+    )
 
 
 def is_roundabout(one: Interpretation, is_written: bool) -> bool:
@@ -96,7 +102,7 @@ def _grams(side: Node) -> Iterator[Node]:
     """Each UᵀU or UUᵀ, where U has the usual letter of an orthogonal matrix or a projection."""
     for pair in (pair for part in side.parts if part.op == "mul" for pair in pairwise(part.args)):
         for plain, turned in (pair, pair[::-1]):
-            if turned == Node("transpose", plain) and stem(plain.text) in _ORTHOGONAL:
+            if turned == Node("transpose", plain) and stem(head_of(plain)) in _ORTHOGONAL:
                 yield Node("mul", *pair)
 
 

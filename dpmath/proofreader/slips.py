@@ -111,7 +111,7 @@ class Slips:
         return filter(_is_in_the_source, (*changes, *self._other_symbols(), *self._of_matrices()))
 
     def _times(self, factor: str, *symbol: Node) -> Iterator[Change]:
-        for term in self.terms:
+        for term in (each for each in self.terms if each not in symbol or factor == "#1"):
             starts_with_a_number = (
                 next(part for part in term.parts if part.op not in ("mul", "pow")).op == "number"
             )

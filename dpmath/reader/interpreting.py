@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit
 from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.readers.tex.usage import stem
-from dpmath.proof.terms import INFINITY, INTEGER, Apply, Binder, Symbol, Term, TermLike
+from dpmath.proof.terms import INFINITY, INTEGER, REAL, Apply, Binder, Symbol, Term, TermLike
 from dpmath.proof.terms.constructors import Always, Eq
 from dpmath.proof.terms.functions import binomial
 from dpmath.reader.claims import claim_of
@@ -227,8 +227,12 @@ class Interpretation:
     @property
     def is_transparent(self) -> bool:
         """Whether the terms say all that the sides do, so that a difference between them is one in fact."""
-        imaginary = any(each.name == "i" for each in self.lhs.free | self.rhs.free)
-        return not (self.meaning.opaque or self.meaning.finite or imaginary)
+        return not (self.meaning.opaque or self.meaning.finite or self.may_be_complex)
+
+    @property
+    def may_be_complex(self) -> bool:
+        """Whether it has an i that numbers nothing, and so may be the imaginary unit."""
+        return any(each.name == "i" and each.sort == REAL for each in self.lhs.free | self.rhs.free)
 
     @cached_property
     def agrees(self) -> bool | None:

@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.spelling import WAVES
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import DENSITIES, MOMENTS, Usage, is_capital, stem
+from dpmath.proof.readers.tex.usage import DENSITIES, MOMENTS, USUAL_FUNCTIONS, Usage, is_capital, stem
 
 _OPERATORS = ("big", "int", "function", "by")
 _SEPARATORS = ("dot", "slash", "differential", "bar")
@@ -210,8 +210,9 @@ class Scope:
             return False
         else:
             likely = self.usage.is_likely_called(head, power is not None, inside, is_bare)
+        is_habit = not likely or stem(head_of(head)) not in USUAL_FUNCTIONS  # f(x) may hold as f x by chance
         other = f"{head}(…) is a product" if likely else f"{head}(…) is a function"
-        return self.reading.pick(("call", head, likely), {likely: "", not likely: other}, is_habit=True)
+        return self.reading.pick(("call", head, likely), {likely: "", not likely: other}, is_habit)
 
     def some_factors(self, operator: Node, items: Items) -> tuple[Node, Items]:
         """One factor, or all that stand side by side, as in log 2π or 1/2σ."""

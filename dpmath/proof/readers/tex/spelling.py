@@ -89,6 +89,7 @@ _OTHER_FONTS = {r"\mathcal", r"\mathbb", r"\mathscr", r"\mathfrak", r"\mathds", 
 _FONTS = _BOLD | _UPRIGHT | _OTHER_FONTS
 _OLD_FONTS = {r"\rm": r"\mathrm", r"\bf": r"\bm", r"\cal": r"\mathcal", r"\sf": r"\mathrm"}
 _CONNECTIVES = {"if", "and", "or", "where", "for", "with", "when", "otherwise", "since", "then", "so", "as"}
+_CONNECTIVES |= {"because", "hence", "thus", "therefore", "by", "from", "using", "but", "while", "given"}
 # Names that people type without a backslash. One of two letters must be a whole word.
 _TYPED = {">=": r"\geq", "<=": r"\leq", "!=": r"\neq", "==": "=", "=>": r"\Rightarrow"}
 _BARE = re.compile(

@@ -15,8 +15,8 @@ from dpmath.proof.readers.tex.nodes import NOTHING, Node, head_of, is_symbol
 MOMENTS = {"E": "E", "Var": "Var", "var": "Var", "V": "Var", "Cov": "Cov", "cov": "Cov"}
 DENSITIES = {"p", "P", "q", "Q", "Pr", "Prob", r"\pi"}  # p(x) and p(y) are two functions
 _USUALLY_RANDOM = {*"xyz", r"\epsilon", r"\varepsilon"}
-_USUAL_FUNCTIONS = {*"fghFGH", r"\Phi"}
-_OFTEN_FUNCTIONS = {*_USUAL_FUNCTIONS, *"pPqQJLMl", r"\ell", r"\phi", r"\varphi", r"\sigma", r"\pi"}
+USUAL_FUNCTIONS = {*"fghFGH", r"\Phi"}
+_OFTEN_FUNCTIONS = {*USUAL_FUNCTIONS, *"pPqQJLMl", r"\ell", r"\phi", r"\varphi", r"\sigma", r"\pi"}
 _USUAL_VARIABLES = ("x", "t", "z", "u", "s", "y", "v", "w", r"\theta", r"\beta")
 
 
@@ -129,9 +129,9 @@ class Usage:
         ):
             return True
         if has_power:
-            return letter in _USUAL_FUNCTIONS and letter.islower()
+            return letter in USUAL_FUNCTIONS and letter.islower()
         if head in self.alone:
-            is_usual = head in self.called and letter in _USUAL_FUNCTIONS
+            is_usual = head in self.called and letter in USUAL_FUNCTIONS
             return is_usual or (_is_single(inside) and (letter in _OFTEN_FUNCTIONS or _is_a_word(letter)))
         return _is_single(inside) or letter in _OFTEN_FUNCTIONS or _is_a_word(letter)
 
@@ -160,7 +160,7 @@ def unmarked(item: Node) -> tuple[Node, str]:
     if item.op == "pow" and [part.text for part in item.args[1].parts] == ["", "t"]:
         return item.args[0], "t"
     text = head_of(item)
-    if text.endswith("'") and not text.endswith("''") and stem(text) not in _USUAL_FUNCTIONS:
+    if text.endswith("'") and not text.endswith("''") and stem(text) not in USUAL_FUNCTIONS:
         plain = Node("name", text=text[:-1], span=item.span)
         return (Node("sub", plain, *item.args[1:]) if item.args else plain), "'"
     return item, ""
