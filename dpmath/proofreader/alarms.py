@@ -72,7 +72,7 @@ class Suspect:
                         if is_guessed
                         else alarm
                     )
-        return self.in_its_shapes()
+        return self._in_its_shapes()
 
     def by_a_definition(self) -> Alarm | None:
         """One change to a definition that it uses makes it hold."""
@@ -121,6 +121,7 @@ class Suspect:
                 mended = _changed(sides, at, change)
                 is_idle = _moves_an_index(change) and any(map(moment_of, sides[at].parts))
                 is_idle |= _oddities(mended[at]) > _oddities(sides[at])
+                is_idle |= not _keeps_its_kind(change, self.page.setting.kinds)
                 # The density of a sufficient statistic, such as x̄, is proportional to that of the data.
                 is_idle |= self.found.question.proportional and any(map(density_in, sides[at].parts))
                 if (
@@ -276,7 +277,7 @@ class Suspect:
         held = weigh(replace(mended, drops_copies=False), self.decide, most).held
         return None if held and "absent" in held.reading.taken else held
 
-    def in_its_shapes(self) -> Alarm | None:
+    def _in_its_shapes(self) -> Alarm | None:
         """The shapes fit only with a transpose put in or taken out, or with another symbol."""
         question, trees = self.found.question, (self.left.likeliest, self.right.likeliest)
         is_misread = any(not each.exceptions for each in self.found.tried[:1]) or not self.found.misfit

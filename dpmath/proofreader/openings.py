@@ -55,6 +55,9 @@ class Opening:
                 break  # it says which density is meant
             if found.held and not self.earlier and roles.names_its_square(found.held):
                 break
+            is_flattened = found.held and found.held.is_flattened and start is left
+            if alarm := is_flattened and self.examiner.suspect(found, left, right).with_a_repair():
+                return self.examiner.wrong(self.sign, alarm)
             if found.held:
                 right.follows = not is_loose and start.follows
                 statement.is_derived = True

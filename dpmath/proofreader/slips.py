@@ -243,7 +243,7 @@ class Slips:
                 yield from (Change([place], f"#0 {sign} 1", [place]) for sign in "+-")
 
     def _lost_terms(self) -> Iterator[Change]:
-        """n for n − k in an exponent or a parameter. Both sides have the k, so it was not taken to be 0."""
+        """n for n − k in an exponent, a parameter or a factor. The k stands elsewhere, so it is not 0."""
         shared = [each for each in self.own if each in self.there]
         exponents = [part.args[1] for part in self.parts if part.op == "pow" and part.args[1].letters]
         parameters = [
@@ -251,6 +251,9 @@ class Slips:
         ]
         for place, symbol, sign in product((*exponents, *parameters), shared, "+-"):
             yield Change([place], f"#0 {sign} #1", [place, symbol])
+        counts = (part.args[0] for part in self.parts if part.op == "mul" and part.args[0].text in ("n", "N"))
+        for count, symbol in product(counts, self.own):
+            yield Change([count], "(#0 - #1)", [count, symbol])
 
     def _fallacies(self) -> Iterator[Change]:
         """A sum for a product or the other way round, a lost logarithm, and a square with no cross term."""

@@ -73,8 +73,8 @@ class Judge:
         if found.held and not found.held.is_flattened:
             return None
         suspect = self.examiner.suspect(found, left, right)
-        if found.held:
-            return suspect.in_its_shapes()
+        if found.held:  # but only as numbers, so a transpose or the order of factors may be wrong
+            return suspect.with_a_repair()
         earlier = [side.likeliest for side in statement.sides[:place] if side.likeliest]
         if not roles.goes_on_calculating(earlier, left.formula, right.formula):
             return None

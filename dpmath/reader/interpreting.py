@@ -327,4 +327,6 @@ def _is_a_covariance(symbol: Node) -> bool:
 
 
 def _factors(term: Term) -> list[Term]:
-    return [each for arg in term.args for each in _factors(arg)] if term.op == "mul" else [term]
+    return (
+        [each for arg in term.args for each in _factors(arg)] if term.op in ("mul", "add", "neg") else [term]
+    )

@@ -55,6 +55,11 @@ NORMAL = r"w_i \sim N(\mu, \sigma^2)", r"\mu \sim N(\mu_0, \tau^2)", r"\sigma^2 
             r"\log \mathrm{Exp}(u | c) = \log c - c u",
             r"\log \mathrm{Exp}(u | c) = \log c - c \log u",
         ),
+        (
+            (),
+            r"\nabla_w (u - X w)^T (u - X w) = -2 X^T (u - X w)",
+            r"\nabla_w (u - X w)^T (u - X w) = -2 X (u - X w)",
+        ),
         ((r"W \sim \mathrm{Bin}(m, r)",), r"\mathrm{Var}(W) = m r (1-r)", r"\mathrm{Var}(W) = m r"),
         (
             BETA_BINOMIAL,

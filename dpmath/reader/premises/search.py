@@ -124,7 +124,7 @@ class Premises:
             start = Rewriting((left, right), given=conditions_of_moments(left, right))
             states = {each.sides: each for each in reversed([*self._nearest(start), *self._greedy(start)])}
             best = sorted(states.values(), key=lambda each: each.cost)[:MOST_OFFERED]
-            extra = [start, *self._exhaustive(best[0]), *self._constrained(best[0])]
+            extra = [start, *self._constrained(best[0]), *self._exhaustive(best[0])]
             ordered = [*best[:2], *(each for each in extra if each not in best[:2]), *best[2:]]
             self._found[left, right] = list(
                 {(each.sides, each.conditions): each for each in ordered}.values()
@@ -283,7 +283,8 @@ class Premises:
 
 
 def _shows_entries(part: Node) -> bool:
-    return part.op in ("over", "stack", "matrix", "list", "sub") or part.text.startswith(r"\bar")
+    is_a_member = part.op == "sub" and part.args[-1].text in tuple("ijkn12")
+    return part.op in ("over", "stack", "matrix", "list") or is_a_member or part.text.startswith(r"\bar")
 
 
 def _in_both(left: Node, right: Node, named: Node, value: Node) -> Sides:
