@@ -15,7 +15,7 @@ from dpmath.proof.readers.tex.usage import averaged_symbols, moment_of
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.proofreader import excuses
 from dpmath.proofreader.arithmetic import right_number
-from dpmath.proofreader.definitions import mended_definitions
+from dpmath.proofreader.definitions import mended_definitions, rests_on_a_dispute
 from dpmath.proofreader.edits import Change, Edit
 from dpmath.proofreader.misprints import turned_conditions
 from dpmath.proofreader.slips import Slips
@@ -56,6 +56,10 @@ class Suspect:
 
     def with_a_repair(self, only: Side | None = None) -> Alarm | None:
         """One change to one side makes it hold."""
+        named = (move.named for each in self.failed[:1] for move in each.rewriting.moves if move.is_certain)
+        defines_a_mean = any(each and head_of(each).startswith(r"\bar") for each in named)
+        if alarm := self.by_a_definition() if defines_a_mean else None:  # every reader knows what x̄ is
+            return alarm
         fit = [each for each in self.failed if self._may_be_mended(each)]
         keys = {each: (each.rewriting.sides, "definite" in each.reading.taken) for each in fit}
         distinct = {keys[each]: each for each in reversed(fit)}
@@ -200,6 +204,7 @@ class Suspect:
             any(excuse(one) for excuse in excuses.OF_READINGS)
             or excuses.is_roundabout(one, self.is_written)
             or excuses.is_far_fetched(one, self.left.formula)
+            or rests_on_a_dispute(one, self.page)
         )
 
     def _may_be_mended(self, one: Interpretation) -> bool:

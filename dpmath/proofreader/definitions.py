@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -19,13 +19,20 @@ FEWEST_PARTS = 3
 
 def definitions_in(one: Interpretation, page: Page) -> list[Side]:
     """The sides of the page's lone equations that the reading writes out."""
-    values = [move.value for move in one.rewriting.moves if move.value]
     lone = (each.sides[1] for each in page.statements if len(each.signs) == 1 and not each.is_derived)
-    return [
-        side
-        for side in lone
-        if side.likeliest and any(part is side.likeliest for value in values for part in value.parts)
-    ]
+    return _written_out(one, lone)
+
+
+def rests_on_a_dispute(one: Interpretation, page: Page) -> bool:
+    """Whether it takes a value from a chain that gives two, which do not agree."""
+    return bool(
+        _written_out(one, (side for each in page.statements for side in each.sides if side.is_disputed))
+    )
+
+
+def _written_out(one: Interpretation, sides: Iterable[Side]) -> list[Side]:
+    parts = {id(part) for move in one.rewriting.moves if move.value for part in move.value.parts}
+    return [side for side in sides if parts and id(side.likeliest) in parts]
 
 
 def mended_definitions(one: Interpretation, page: Page) -> Iterator[tuple[Side, Edit]]:

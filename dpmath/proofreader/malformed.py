@@ -20,20 +20,24 @@ def faults_in(side: Side, statement: Statement, page: Page) -> Iterator[tuple[Ch
 
 
 def _idle_indices(side: Side, statement: Statement, page: Page) -> Iterator[tuple[Change, str]]:
-    """∑_i x_n, where the n stands nowhere else in the chain, and the page sums x_n over n elsewhere."""
+    """∑_i x_n, where n is the last i or stands nowhere else in the chain, on a page that sums the x_i."""
     others = [each.likeliest for each in statement.sides if each is not side]
     for fold in (part for part in side.formula.parts if part.op == "over" and part.text != r"\lim"):
         index, *limits, body = fold.args
         if index.op != "name" or not index.span or index.text in body.letters:
             continue
-        for member in (each for each in body.symbols if page.is_summed(each)):
-            meant = member.args[-1]
-            is_free = meant.text in side.formula.letters - Node("", *limits).letters
-            if is_free and all(each and meant.text not in each.letters for each in others):
-                cause = mark(
-                    "its terms are numbered by {meant}, but it runs over {index}", meant=meant, index=index
-                )
-                yield Change([index], "#0", [meant]), cause
+        for member in (each for each in body.symbols if each.args[1:] and each.args[-1].span):
+            used = member.args[-1]
+            cause = mark("its terms are numbered by {used}, but it runs over {index}", used=used, index=index)
+            is_free = used.text in side.formula.letters - Node("", *limits).letters
+            if (
+                is_free
+                and page.is_summed(member)
+                and all(each and used.text not in each.letters for each in others)
+            ):
+                yield Change([index], "#0", [used]), cause
+            if used == limits[1] and page.is_summed(Node("sub", *member.args[:-1], index)):
+                yield Change([used], "#0", [index]), cause
 
 
 def _swapped_point(subject: Node, side: Node) -> Iterator[tuple[Change, str]]:

@@ -46,6 +46,7 @@ class Side:
     likeliest: Node | None = None
     obstacle: Unreadable | None = None
     is_wrong: bool = False
+    is_disputed: bool = False  # it differs from a side that is said to equal it
     is_borne_out: bool = False  # a step held that rests on it
     follows: bool = False  # it equals the side before it, so a later step's slip is not in it
 

@@ -53,6 +53,7 @@ class Judge:
             return unread(sign, obstacle)
         for change, cause in faults_in(right, statement, self.page):
             edit = change.edit(self.page.document.text)
+            left.is_disputed = bool(place)  # the step itself is not weighed
             return self.examiner.wrong(sign, Alarm(None, Verdict(Status.REFUTED, reason=cause), right, edit))
         return self._continuing(statement, place) if place else Opening(statement, self.examiner).judgement()
 
@@ -66,6 +67,8 @@ class Judge:
             return held(sign, found)
         if found.tried and any(roles.is_a_name(side.formula) for side in (left, right)):
             return Judgement(sign, "assumed")
+        if any(each.agrees is False and each.is_transparent for each in found.tried[:1]):
+            left.is_disputed = right.is_disputed = True
         return left_open(sign, found)
 
     def _alarm(self, statement: Statement, place: int, found: Weighed) -> Alarm | None:

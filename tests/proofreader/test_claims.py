@@ -92,6 +92,12 @@ def test_a_claim_holds_and_its_slip_is_found(page, right, wrong):
     ("page", "slip", "repair"),
     [
         ((r"\bar w = \frac1M \sum_{k=1}^M w_k", r"s = \sum_{i=1}^M (w_k - c)^2"), "i", "k"),
+        (
+            (r"\bar w = \sum_{i=1}^n w_i", r"s = c (\bar w - m) = \frac{c}{n} \sum_{i=1}^n w_i - c m"),
+            r"\sum_{i=1}^n w_i",
+            r"\frac{1}{n} \sum_{i=1}^n w_i",
+        ),
+        ((r"s = \sum_{i=1}^m w_i", r"t = \frac1m \sum_{i=1}^m w_m"), "m", "i"),
         ((r"p(\theta | w) = N(w | m_n, v_n)",), "w", r"\theta"),
         ((r"L(c) = \prod_{i=1}^m c e^{c w_i}",), "c w_i", "-c w_i"),
         ((r"p(w) = \frac{1}{\sqrt{2\pi} s} \exp(-\frac{(w - m)^2}{s^2})",), "s^2", "2 s^2"),
