@@ -123,22 +123,28 @@ class Suspect:
             misprints = self.page.glossary.misprints(sides[at], sides[1 - at], is_a_step)
             for change, is_rare in islice(misprints, MOST_MISPRINTS):
                 mended = _changed(sides, at, change)
-                is_idle = _moves_an_index(change) and any(map(moment_of, sides[at].parts))
-                is_idle |= _oddities(mended[at]) > _oddities(sides[at])
-                is_idle |= not _keeps_its_kind(change, self.page.setting.kinds)
-                # The density of a sufficient statistic, such as x̄, is proportional to that of the data.
-                is_idle |= self.found.question.proportional and any(map(density_in, sides[at].parts))
-                if (
-                    not (is_idle or self._says_nothing(mended))
-                    and premises.rewritings(*mended)[0].distance < nearest
-                ):
+                is_fair = self._may_be_misprinted(change, sides[at], sides[1 - at])
+                is_fair &= _oddities(mended[at]) <= _oddities(sides[at]) and not self._says_nothing(mended)
+                if is_fair and premises.rewritings(*mended)[0].distance < nearest:
                     yield side, change, is_rare
         yield from ((self.right, change, True) for change in turned_conditions(sides[1], sides[0]))
+
+    def _may_be_misprinted(self, change: Change, side: Node, other: Node) -> bool:
+        # The density of a sufficient statistic, such as x̄, is proportional to that of the data.
+        if self.found.question.proportional and any(map(density_in, side.parts)):
+            return False
+        if any(map(moment_of, side.parts)):
+            is_meant = _moves_an_index(change)
+        else:  # In E[a X] = a m, the m is the mean of X, and no misprint of it.
+            is_meant = any(change.parts[0] in part.symbols for part in other.parts if moment_of(part))
+        return not is_meant and _keeps_its_kind(change, self.page.setting.kinds)
 
     def in_what_is_new(self) -> Alarm | None:
         """Without the terms or factors that were only copied, what is left may be plainly wrong."""
         sides = self.left.formula, self.right.formula
         if not self.failed or self.found.question.proportional or without_copies(*sides) == sides:
+            return None
+        if any(excuse(self.failed[0]) for excuse in excuses.OF_MATRICES):  # it may lie in what was copied
             return None
         found = weigh(replace(self.found.question, drops_copies=True), self.decide, most=8)
         rest = Suspect(found, self.left, self.right, self.page, self.decide)
@@ -336,7 +342,7 @@ def _keeps_its_kind(change: Change, kinds: Kinds) -> bool:
     return (
         change.template != "#0"
         or not is_symbol(change.places[0])
-        or (kinds.of(change.places[0]) == "scalar") == (kinds.of(change.parts[0]) == "scalar")
+        or kinds.of(change.places[0]) == kinds.of(change.parts[0])
     )
 
 
@@ -350,7 +356,7 @@ def _hides_a_mismatch(change: Change, one: Interpretation) -> bool:
 def _resizes(change: Change, one: Interpretation) -> bool:
     """Whether it only makes M of M + 1, where M is no more than guessed to be the size of a vector."""
     is_a_unit = change.deletes and change.template == "0" and not change.places[0].letters
-    return is_a_unit and any(one.meaning.sizes_found())
+    return (is_a_unit or change.template == "#0 - 1") and any(one.meaning.sizes_found())
 
 
 def _moves_an_index(change: Change) -> bool:

@@ -177,7 +177,7 @@ def is_piecewise(one: Interpretation) -> bool:
     return any(part.op == "cases" for side in (one.lhs, one.rhs) for part in side.walk())
 
 
-_OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
+OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
 OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent, assumes_a_spread)
-OF_PLAIN_STEPS = (loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *_OF_MATRICES, has_values)
-OF_REPAIRS = (is_misshapen, works_one_out, writes_a_function_out, drops_factors, *_OF_MATRICES)
+OF_PLAIN_STEPS = (loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *OF_MATRICES, has_values)
+OF_REPAIRS = (is_misshapen, works_one_out, writes_a_function_out, drops_factors, *OF_MATRICES)

@@ -19,6 +19,7 @@ from dpmath.proof.readers.tex.nodes import (
 from dpmath.proof.readers.tex.templates import HOLES
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem
 from dpmath.proofreader.edits import Change
+from dpmath.reader.premises.laws import density_in
 from dpmath.reader.premises.pieces import is_atomic
 
 _INDICES = tuple("ijkl")
@@ -292,7 +293,7 @@ def _of_a_part(part: Node) -> Iterator[Change]:
         yield Change([part], "(#0)" if args[0].op == "add" else "#0", args[:1])
     if op in ("pow", "bracket", "frac") and (inner := args[op == "pow"]).op not in _NO_TERMS:
         yield Change([inner], "-#0", [inner])
-    if is_symbol(part) or op in ("bracket", "abs", "call"):
+    if is_symbol(part) or (op in ("bracket", "abs", "call") and not density_in(part)):
         powers = ["^2", "^{-1}", r"^\top", *(["^{1/2}", "^{-1/2}"] * (op in ("bracket", "abs")))]
         yield from (Change([part], f"#0{power}", [part]) for power in powers)
     if op == "pow" and is_symbol(args[0]) and args[1].letters:

@@ -55,7 +55,7 @@ _SYNONYMS = {
     "'": r"\prime",
     ":=": r"\coloneqq \triangleq \equiv \doteq",
     r"\mathrm{Pr}": r"\Pr",
-    r"\tr": r"\Tr \trace",
+    r"\tr": r"\Tr \trace \Trace",
     r"\sign": r"\sgn",
     r"\Rightarrow": r"\Leftrightarrow \implies \iff \Longrightarrow \Longleftrightarrow \therefore "
     r"\longrightarrow \Leftarrow \leftrightarrow \Longleftarrow",
@@ -200,7 +200,7 @@ def _is_raised(tokens: list[Token], after: int) -> bool:
 
 
 def _word(word: str) -> str:
-    command = _SPELT.get(f"\\{word}", "") if word in ("Tr", "trace", "sgn") else f"\\{word}"
+    command = _SPELT.get(f"\\{word}", "") if word in ("Tr", "trace", "Trace", "sgn") else f"\\{word}"
     return command if command[1:] in {*FUNCTIONS, *OPTIMA, "arg", "lim"} else rf"\mathrm{{{word}}}"
 
 
