@@ -14,6 +14,7 @@ from dpmath.proof.readers.tex.nodes import (
     is_over,
     is_symbol,
     joined,
+    number,
     unbracketed,
 )
 from dpmath.proof.readers.tex.templates import HOLES
@@ -260,7 +261,8 @@ class Slips:
         """A sum for a product or the other way round, a lost logarithm, and a square with no cross term."""
         has_a_log = any(part.text in ("log", "ln") for part in self.there)
         for part in self.parts:
-            if part.op in ("add", "mul") and len(part.args) == 2 and part.args[1].op != "neg":
+            is_a_pair = len(part.args) == 2 and part.args[1].op != "neg" and number(1) not in part.args
+            if part.op in ("add", "mul") and is_a_pair:
                 yield Change([part], r"#0 \cdot #1" if part.op == "add" else r"#0 + #1", part.args)
             if has_a_log and (is_symbol(part) or part.op == "bracket"):
                 yield Change([part], r"\log #0", [part])
