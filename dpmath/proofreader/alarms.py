@@ -17,7 +17,7 @@ from dpmath.proofreader import excuses
 from dpmath.proofreader.arithmetic import right_number
 from dpmath.proofreader.definitions import mended_definitions, rests_on_a_dispute
 from dpmath.proofreader.edits import Change, Edit
-from dpmath.proofreader.misprints import turned_conditions
+from dpmath.proofreader.misprints import miscopied, turned_conditions
 from dpmath.proofreader.slips import Slips
 from dpmath.proofreader.statements import Page, Side
 from dpmath.reader.interpreting import Interpretation, fit_as_they_stand
@@ -106,10 +106,16 @@ class Suspect:
             held = self._holding(self.found.question, side, edit, most=6)
             may_rename = is_restating or not is_rare
             if held and held.liberties <= 1 and not (may_rename and _are_copies(held.rewriting.sides)):
-                refuted = next((self._refuted(each) for each in self.failed), None)
-                alarm = replace(refuted or Alarm(None, Verdict(Status.REFUTED)), side=side, edit=edit)
-                return _because(alarm, "it does not follow from the page, but would with one symbol changed")
+                reason = "it does not follow from the page, but would with one symbol changed"
+                return self._mended_by(side, edit, reason)
         return None
+
+    def _mended_by(self, side: Side, edit: Edit, reason: str) -> Alarm | None:
+        """A misprint may leave the step with no reading to refute."""
+        refuted = next((self._refuted(each) for each in self.failed), None)
+        return _because(
+            replace(refuted or Alarm(None, Verdict(Status.REFUTED)), side=side, edit=edit), reason
+        )
 
     def _misprints(self) -> Iterator[tuple[Side, Change, bool]]:
         """Those that bring the sides nearer, though not so near that the step only renames a symbol."""
@@ -160,8 +166,15 @@ class Suspect:
                 return None if one.agrees_if_normalised() else self._refuted(one, self.right)
         return None
 
-    def between_two_that_agree(self) -> Alarm | None:
+    def between_two_that_agree(self, following: Side) -> Alarm | None:
         """To be asked if the line after the right side follows from the left side, but not from the right."""
+        reason = "the lines before and after it agree with each other, and it agrees with neither"
+        changes = miscopied(self.right.formula, [following.formula, self.left.formula])
+        for edit in islice((each.edit(self.page.document.text) for each in changes), MOST_CONFIRMED):
+            tree = self.page.edited(self.right, edit)
+            is_a_step = tree and self.page.setting.scoped(tree) not in (self.left.formula, following.formula)
+            if is_a_step and self._holding(self.found.question, self.right, edit, most=6):
+                return self._mended_by(self.right, edit, reason)
         near = (
             each
             for each in self.failed
@@ -170,9 +183,7 @@ class Suspect:
             and not (each.rewriting.solved or excuses.has_values(each))
         )
         alarm = next((self._refuted(each, self.right) for each in near), None)
-        return _because(
-            alarm, "the lines before and after it agree with each other, and it agrees with neither"
-        )
+        return _because(alarm, reason)
 
     def by_a_dropped_factor(self) -> Alarm | None:
         """A ∝ that holds in one variable, or in that of a density which it writes out, but not in its own."""

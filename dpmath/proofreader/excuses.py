@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from dpmath.proof.readers.tex.nodes import Node, bracketed, head_of, is_over, number, substituted, unbracketed
 from dpmath.proof.readers.tex.usage import moment_of, stem
+from dpmath.proof.terms import ZERO
 from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import by_outcomes
 from dpmath.reader.premises.laws import density_in
@@ -173,8 +174,11 @@ def may_be_idempotent(one: Interpretation) -> bool:
 
 
 def is_piecewise(one: Interpretation) -> bool:
-    """The step may be about one of the pieces."""
-    return any(part.op == "cases" for side in (one.lhs, one.rhs) for part in side.walk())
+    """The step may be about one of the pieces, unless they only part what is taken to be positive."""
+    tests = (part.args[0] for side in (one.lhs, one.rhs) for part in side.walk() if part.op == "cases")
+    return any(
+        test.op != ">=" or test.args[1] != ZERO or test.args[0].op not in ("symbol", "call") for test in tests
+    )
 
 
 OF_MATRICES = (may_be_orthogonal, may_be_idempotent)

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from dpmath.language import mark
-from dpmath.proof.readers.tex.nodes import Node, arguments_of, is_symbol, unbracketed
+from dpmath.proof.readers.tex.nodes import BINDERS, Node, arguments_of, is_over, is_symbol, unbracketed
+from dpmath.proof.readers.tex.usage import stem
 from dpmath.proofreader.edits import Change
 from dpmath.proofreader.statements import Page, Side, Statement
 from dpmath.reader.premises.laws import density_in, twin
 from dpmath.reader.premises.probability import is_known_at
 
+_VARIABLES = {*"wxyz", r"\theta"}  # dμ, dP and dV may be measures
+
 
 def faults_in(side: Side, statement: Statement, page: Page) -> Iterator[tuple[Change, str]]:
     """Each as the change that mends it, and its cause."""
     yield from _idle_indices(side, statement, page)
+    yield from _idle_variables(side, statement)
     if statement.subject and side is statement.sides[1] and statement.signs[0].text == "=":
         yield from _swapped_point(statement.subject, unbracketed(side.formula))
 
@@ -38,6 +42,34 @@ def _idle_indices(side: Side, statement: Statement, page: Page) -> Iterator[tupl
                 yield Change([index], "#0", [used]), cause
             if used == limits[1] and page.is_summed(Node("sub", *member.args[:-1], index)):
                 yield Change([used], "#0", [index]), cause
+
+
+def _idle_variables(side: Side, statement: Statement) -> Iterator[tuple[Change, str]]:
+    """∫ p(x) dz or ∑_z p(x), in a chain whose subject has no x."""
+    folds = (part for part in side.formula.parts if part.op == "integral" or is_over(part, r"\sum"))
+    for fold in (each for each in folds if each.args[0].span and _letter(each.args[0].text) in _VARIABLES):
+        variable, body = fold.args[0], fold.args[3]
+        if _letter(variable.text) in map(_letter, body.letters):
+            continue
+        outside = {_letter(each) for each in statement.subject.letters} if statement.subject else set()
+        bound = {
+            part.args[0] for part in side.formula.parts if part.op in BINDERS and fold in part.args[-1].parts
+        }
+        bound |= {part.args[0] for part in body.parts if part.op in BINDERS}
+        points = (each for each in map(_point_of, body.parts) if each and each.span and each not in bound)
+        if point := next((each for each in points if _letter(each.text) not in outside), None):
+            cause = mark("its terms depend on {used}, but it runs over {index}", used=point, index=variable)
+            yield Change([variable], "#0", [point]), cause
+
+
+def _point_of(part: Node) -> Node | None:
+    """The x of p(x | θ) or N(x | m, V)."""
+    first = arguments_of(part)[0] if part.op == "call" else part
+    return first if first.op == "name" and (density_in(part) or is_known_at(part, [first])) else None
+
+
+def _letter(text: str) -> str:
+    return stem(text).lower()
 
 
 def _swapped_point(subject: Node, side: Node) -> Iterator[tuple[Change, str]]:

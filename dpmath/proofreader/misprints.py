@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import product
 
 from dpmath.proof.readers.tex.nodes import BINDERS, Node, arguments_of, name
@@ -53,6 +54,19 @@ def turned_conditions(side: Node, other: Node) -> Iterator[Change]:
     if len(calls) >= FEWEST_DENSITIES and all(map(density_in, densities)):
         for call in (each for each in side.parts if each in calls and each.args[1].text == "|"):
             yield Change([call], r"#0(#2 \mid #1)", [call.args[0], *arguments_of(call)])
+
+
+def miscopied(side: Node, models: Iterable[Node]) -> Iterator[Change]:
+    """Each letter or number in which the side departs from a line that it otherwise follows there."""
+    own = _leaves(side)
+    for model in map(_leaves, models):
+        for kind, start, end, first, last in SequenceMatcher(None, own, model, autojunk=False).get_opcodes():
+            if kind == "replace" and end - start == last - first == 1:
+                yield Change([own[start]], "#0", [model[first]])
+
+
+def _leaves(side: Node) -> list[Node]:
+    return [part for part in side.parts if part.op in ("name", "number") and part.span]
 
 
 def _words(side: Node) -> dict[Key, Node]:

@@ -105,7 +105,7 @@ class Opening:
 
     def _alarm(self, found: Weighed, start: Side) -> Alarm | None:
         right, defines = self.right, self._defines()
-        if found.is_doubtful:
+        if found.is_doubtful or found.holds_mostly:
             return None
         suspect = self.examiner.suspect(found, start, right, is_nameable(start.formula))
         may_be_misprinted = not defines and not is_a_name(right.formula)

@@ -74,7 +74,8 @@ class Slips:
         groups += [self._undistributed(), self._of_matrices()]
         groups += [*(self._times(r"\frac{1}{#1}", each) for each in self._divisors()), self._powers()]
         groups += [self._off_by_one(), self._lost_terms(), self._fallacies()]
-        groups += [self._times("4"), self._times(r"\frac{1}{4}")]
+        numbers = (each.text for each in self.there if each.op == "number" and each.text not in tuple("0124"))
+        groups += map(self._times, ["4", r"\frac{1}{4}", *numbers])
         return filter(_is_in_the_source, (change for group in groups for change in group))
 
     def of_arithmetic(self) -> Iterator[Change]:
@@ -198,7 +199,10 @@ class Slips:
             yield from (Change(places, "#0", [symbol]) for symbol in self.symbols if symbol in self.there)
 
     def _other_indices(self) -> Iterator[Change]:
-        """One index for another: in a subscript, in all of them, or under a ∑ whose terms lack its own."""
+        """One index for another: in a subscript, in all of them, or under a ∑ whose terms lack its own.
+
+        Then a_ji for a_ij.
+        """
         members = [each for each in self.parts if each.op == "sub" and is_symbol(each)]
         used = [index for each in members for index in each.args[1:] if stem(index.text) in _INDICES]
         folds = [
@@ -212,6 +216,8 @@ class Slips:
         groups += [[each for each in used if each == index] for index in known if used.count(index) > 1]
         for places, index in product(groups, known):
             yield from [Change(places, "#0", [index])] * (index != places[0])
+        for entry in (each for each in members if len(each.args) == 3 and each.args[1] != each.args[2]):
+            yield Change([entry], "#0_{#2 #1}", entry.args)
 
     def _is_for_a_namesake(self, swap: Change) -> bool:
         """As μ̂ is for μ, where each stands on one side only."""
@@ -236,8 +242,8 @@ class Slips:
             yield from (Change([base], "#0^{#1}", [base, count]) for base in bases)
 
     def _off_by_one(self) -> Iterator[Change]:
-        """In an exponent, a limit of a sum, or a function's argument."""
-        holders = (part for part in self.parts if part.op in ("pow", "over", "call", "bracket"))
+        """In an exponent, a limit of a sum or an integral, or a function's argument."""
+        holders = (part for part in self.parts if part.op in ("pow", "over", "integral", "call", "bracket"))
         for place in (each for part in holders for each in part.args[part.op != "bracket" : 3]):
             if place.op == "number":
                 yield from [Change([place], "0")] * (place.text == "1")

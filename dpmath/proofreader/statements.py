@@ -33,6 +33,7 @@ _SYMMETRIC = re.compile("symm|simétr|definit|covarian|対称|正定|共分散|�
 _AFTER_A_WORD = re.compile(r"[^\W\d_][`*]* *\$ *\Z")
 _BAYESIAN = re.compile("posterior|prior|likelihood|事後分布|事前分布|尤度", re.IGNORECASE)
 _PARAMETERS = {r"\lambda", r"\mu", r"\sigma", r"\tau", r"\phi", "p"}
+_GIVEN = {"|", r"\mid", r"\|"}
 NEARBY = 60  # characters from a size to the symbol that it is said of
 
 
@@ -194,11 +195,13 @@ class Page:
                 self.statements.append(Statement([side] * (len(signs) + 1), signs))
 
     def _add(self, chain: Chain) -> None:
+        while r"\sim" in (each.text for each in chain.signs[1:]) and _is_given_something(chain.sides[0]):
+            chain.sides[:2] = [[*chain.sides[0], chain.signs.pop(0), *chain.sides[1]]]  # y | Z = k ∼ …
         places = [sign.start for sign in chain.signs]
         sides = [_side(*each) for each in zip(chain.sides, places[:1] + places or [0], strict=True)]
         given = frozenset[str]()
         if [sign.text for sign in chain.signs[:1]] == [r"\sim"]:  # y | θ ∼ … is about y
-            variable, *rest = split(chain.sides[0], {"|", r"\mid", r"\|"})[0]
+            variable, *rest = split(chain.sides[0], _GIVEN)[0]
             sides[0], given = (
                 _side(variable, places[0]),
                 frozenset(each.text for part in rest for each in part),
@@ -247,6 +250,10 @@ class Page:
 
 def _letters(side: Side) -> frozenset[str]:
     return side.tree.letters if side.tree else frozenset()
+
+
+def _is_given_something(side: Sequence[Token]) -> bool:
+    return len(split(side, _GIVEN)[1]) == 1
 
 
 def _is_one_item(side: Side) -> bool:

@@ -73,7 +73,7 @@ class Judge:
 
     def _alarm(self, statement: Statement, place: int, found: Weighed) -> Alarm | None:
         sign, (left, right) = statement.signs[place], statement.sides[place : place + 2]
-        if found.held and not found.held.is_flattened:
+        if not found.held.is_flattened if found.held else found.holds_mostly:
             return None
         suspect = self.examiner.suspect(found, left, right)
         if found.held:  # but only as numbers, so a transpose or the order of factors may be wrong
@@ -85,13 +85,14 @@ class Judge:
             return suspect.by_its_arithmetic()
         if found.is_doubtful:  # Only a repair shows a slip of its own, beside the one in the line before.
             mended = self.examiner.weighed(statement, self.examiner.mended[left], right, sign.text != "=")
-            return self.examiner.suspect(mended, left, right).with_a_repair(only=right)
+            alarm = self.examiner.suspect(mended, left, right).with_a_repair(only=right)
+            return alarm or suspect.with_a_repair(only=right)
         alarm = suspect.by_a_dropped_factor() or suspect.by_a_misprint() or suspect.with_a_repair()
         if not alarm or alarm.side is left:
             alarm = suspect.by_a_definition() or alarm
         alarm = alarm or suspect.up_to_a_factor(sign) or suspect.on_its_face() or suspect.in_what_is_new()
         if not alarm and suspect.failed and self._is_bridged(statement, place):
-            alarm = suspect.between_two_that_agree()
+            alarm = suspect.between_two_that_agree(statement.sides[place + 2])
         is_unmended = alarm and alarm.side is right and not alarm.edit
         return self._with_the_next_line(statement, place, alarm) if alarm and is_unmended else alarm
 

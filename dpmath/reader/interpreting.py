@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -26,6 +26,7 @@ from dpmath.proof.terms import INFINITY, INTEGER, REAL, Apply, Binder, Symbol, T
 from dpmath.proof.terms.constructors import Always, Eq
 from dpmath.proof.terms.functions import binomial
 from dpmath.reader.claims import claim_of
+from dpmath.reader.premises.laws import twin
 from dpmath.reader.premises.pieces import outline
 from dpmath.reader.premises.search import Rewriting
 from dpmath.reader.questions import Question, Setting
@@ -150,12 +151,13 @@ class Interpretation:
             }
             named = (self.reading.pick("variable", options, is_habit=True),)
 
-        def moves(node: Node) -> bool:
-            members = (each.args[0] for each in node.symbols if self.meaning.usage.is_member(each))
-            letters = {_light(each) for each in (*node.symbols, *members)}
-            return not letters.isdisjoint(map(_light, named))
+        def moving(letter: Callable[[Node], object]) -> Iterator[Symbol]:
+            for symbol, node in made.items():
+                members = (each.args[0] for each in node.symbols if self.meaning.usage.is_member(each))
+                if not set(map(letter, named)).isdisjoint(map(letter, (*node.symbols, *members))):
+                    yield symbol
 
-        if not (found := tuple(symbol for symbol, node in made.items() if moves(node))):
+        if not (found := tuple(moving(_light)) or tuple(moving(twin))):  # p(N | x) may be written in n
             raise Unreadable(f"neither side holds {', '.join(map(str, named))}, in which it is proportional")
         return found
 
@@ -172,8 +174,9 @@ class Interpretation:
             each for each in symbols if (each.sort.gives or each.sort).shape and list(positivity(each))
         ]
         others = [each for each in squares if not _is_a_covariance(self.meaning.made.get(each, Node("")))]
-        # Nobody transposes a matrix that goes without saying to be symmetric.
-        transposed = {each for part in parts if part.op == "transpose" for each in _factors(part.args[0])}
+        # Nobody transposes a matrix that goes without saying to be symmetric, or picks its entries.
+        turned = (part.args[0] for part in parts if part.op in ("transpose", "entry"))
+        transposed = {each for part in turned for each in _factors(part)}
         kinds = self.question.setting.kinds
         transposed |= {each for each, node in self.meaning.made.items() if node in kinds.transposed}
         stated = kinds.symmetric
@@ -327,6 +330,5 @@ def _is_a_covariance(symbol: Node) -> bool:
 
 
 def _factors(term: Term) -> list[Term]:
-    return (
-        [each for arg in term.args for each in _factors(arg)] if term.op in ("mul", "add", "neg") else [term]
-    )
+    inner = term.args[:1] if term.op == "call" else term.args if term.op in ("mul", "add", "neg") else ()
+    return [each for arg in inner for each in _factors(arg)] or [term]

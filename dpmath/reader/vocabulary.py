@@ -1,5 +1,6 @@
 """The functions and densities that are known by name in LaTeX."""
 
+from dpmath.proof.readers.tex.kronecker import vec
 from dpmath.proof.readers.tex.meaning import Known, Vocabulary, signature
 from dpmath.proof.readers.tex.nodes import Node
 from dpmath.proof.terms import ONE, PI, Term, shape
@@ -38,6 +39,7 @@ _MEANINGS: dict[tuple[str, str], list[Known]] = {
     (r"B Beta \beta", ","): [_plain(Beta)],
     ("max", ","): [Known(lambda a, b: cases(a >= b, a, b), shapes="11 11")],
     ("min", ","): [Known(lambda a, b: cases(a <= b, a, b), shapes="11 11")],
+    ("vec", ""): [Known(vec, shapes="rc")],
     ("AF", ","): [_plain(AF)],
     ("stirling1", ","): [_plain(stirling1)],
     ("stirling2", ","): [_plain(stirling2)],

@@ -32,6 +32,7 @@ class Weighed:
     obstacle: Unreadable | None = None
     misfit: bool = False
     is_doubtful: bool = False
+    holds_mostly: bool = False  # a likely reading agrees at ordinary points, whatever it does at the edges
 
 
 def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weighed:
@@ -49,6 +50,7 @@ def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weig
         if one.has_limits and sum(each.work for each in found.tried) > WORK_FOR_LIMITS:
             continue
         found.tried.append(one)
+        found.holds_mostly |= bool(one.agrees) and not (one.liberties or one.rewriting.moves)
         if one.agrees or (one.agrees is None and not asked and len(found.tried) <= 2):
             found.verdict = verdict_under(one, one.claim(), decide)
             if found.verdict.meets("checked"):

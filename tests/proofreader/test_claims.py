@@ -99,6 +99,15 @@ def test_a_claim_holds_and_its_slip_is_found(page, right, wrong):
         ),
         ((r"s = \sum_{i=1}^m w_i", r"t = \frac1m \sum_{i=1}^m w_m"), "m", "i"),
         ((r"p(\theta | w) = N(w | m_n, v_n)",), "w", r"\theta"),
+        ((r"p(u) = \int N(w | m, v) N(u | w, c) dz",), "z", "w"),
+        ((r"h = \sum_x p(x) \log q(x) + \sum_x p(w) \log q(w)",), "x", "w"),
+        ((r"\mathrm{erf}(u) = \frac{2}{\sqrt\pi} \int_1^u e^{-t^2} dt",), "1", "0"),
+        ((r"s = 7 u (v + w) + m = u w + m + 7 u v",), "u w", "7 u w"),
+        (
+            (r"s = (u - m)^T (u - m) c^2 = c (c u - c m)^T (u - \hat c) = (c u - c m)^T (c u - c m)",),
+            r"\hat c",
+            "m",
+        ),
         ((r"L(c) = \prod_{i=1}^m c e^{c w_i}",), "c w_i", "-c w_i"),
         ((r"p(w) = \frac{1}{\sqrt{2\pi} s} \exp(-\frac{(w - m)^2}{s^2})",), "s^2", "2 s^2"),
         ((r"s = \frac{c m}{\sqrt{1 + c^2}} = \frac{u}{\sqrt{c^{-2} + 1}}", r"t = u + m"), "u", "m"),
@@ -135,7 +144,48 @@ def test_a_second_slip_is_found_in_the_line_after_the_first():
         (r"s = i e^{ic} \cdot i = -e^{ic}",),
         (r"s = \sum_{i=1}^m w_i", r"t = \sum_{k=1}^K w_i = K w_i"),
         (r"L(c) = \prod_{i=1}^m c^2 w_i e^{-c w_i}",),
+        (r"p(c | w) \propto L(w; c) p(c)", r"L(w; c) = c^w", r"p(c) = c^w", r"p(c | w) \propto c^w"),
+        (r"m = \int p(w) d\mu",),
+        (r"p(w) = \int p(w) dz",),
+        (
+            r"s = \int_0^c \{u^a\}' (c - u)^{b-1} du = [u^a (c - u)^{b-1}]_0^c"
+            r" - \int_0^c - u^a (b - 1) (c - u)^{b-2} du",
+        ),
     ],
 )
 def test_an_equation_that_may_be_meant_raises_no_alarm(page):
     assert not report(*page).wrong
+
+
+def test_a_line_that_goes_on_from_a_wrong_one_may_have_a_slip_of_its_own():
+    found = report(r"s = -(u - v)^2 = (u - v)^2 = u^2 + 2 u v + v^2")
+    assert [each.status for each in found][1:] == ["refuted", "refuted"]
+
+
+def test_the_root_of_a_derivative_does_not_vouch_for_the_derivative():
+    chain = r"g'(u) = a u e^{-b u} - b u^2 e^{-b u} = u e^{%s u} (a - b u)"
+    assert not report(chain % "-b", r"u = \frac{a}{b}").wrong
+    assert report(chain % "b", r"u = \frac{a}{b}").wrong
+
+
+def test_two_densities_do_not_cancel_by_getting_one_law():
+    term = r"p(W=0) \ln \frac{p(W=0)}{q(W=0)}"
+    chain = rf"k = \sum_{{w \in \{{0,1\}}}} p(w) \ln \frac{{p(w)}}{{q(w)}} = {term} + {term}"
+    *_, last = report(r"W \sim \mathrm{Bern}(a)", r"W \sim \mathrm{Bern}(b)", chain)
+    assert last.status not in ("proved", "checked")
+
+
+def test_a_law_may_be_given_the_value_of_another_variable():
+    law = r"\rho | W = w \sim \mathrm{Beta}(a, b)"
+    assert [each.status for each in report(law, r"m = E[\rho | W = w] = \frac{b}{a+b}")] == [
+        "assumed",
+        "refuted",
+    ]
+
+
+def test_a_factor_dropped_beside_an_exponential_prior_is_found():
+    laws = r"a \sim \mathrm{Exp}(c)", r"w_i \sim \mathrm{Gamma}(a, b)"
+    chain = r"p(a | w) \propto p(a) \prod_{i=1}^m p(w_i | a, b)"
+    chain += r" \propto e^{-a c} \prod_{i=1}^m %s w_i^{a-1} e^{-b w_i}"
+    assert report(*laws, chain % "").wrong
+    assert not report(*laws, chain % r"\frac{b^a}{\Gamma(a)}").wrong

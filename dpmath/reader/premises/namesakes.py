@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from dpmath.proof.readers.tex.kinds import Kinds
-from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, name, number, substituted, unbracketed
+from dpmath.proof.readers.tex.nodes import (
+    NOTHING,
+    Node,
+    head_of,
+    is_over,
+    is_symbol,
+    name,
+    number,
+    substituted,
+    unbracketed,
+)
 from dpmath.proof.readers.tex.usage import averaged_in, averaged_symbols, moment_of, stem
 from dpmath.reader.premises.rules import Rule
 
@@ -14,29 +24,39 @@ _MOMENTS = {r"\mu": "E", r"\sigma": "Var"}
 
 
 def as_entries(left: Node, right: Node, kinds: Kinds) -> Sides:
-    """θ_j as an entry of the vector θ, and x_ij as one of x_i, in a step that differentiates by an entry."""
+    """θ_j as an entry of the vector θ, x_ij as one of x_i, and a_ij as one of A.
+
+    That is for a step that differentiates by an entry, picks one as (A x)_i does, or sums with no limits.
+    """
     step = Node("", left, right)
     symbols = dict.fromkeys(step.symbols)
     entries = {
-        member: Node("sub", Node("bracket", vector), index, span=member.span)
-        for vector in symbols
-        if kinds.of(vector) == "column"
+        member: Node("sub", Node("bracket", array), *indices, span=member.span)
+        for array in symbols
         for member in symbols
-        if _letter(member) == _letter(vector) and (index := _one_more_index(member, vector))
+        if (indices := _more_indices(member, array, kinds))
     }
-    if not any(part.op == "derivative" and part.args[0] in entries for part in step.parts):
-        return left, right
-    return substituted(left, entries), substituted(right, entries)
+    is_in_entries = any(
+        (part.op == "derivative" and part.args[0] in entries)
+        or (part.op == "sub" and part.args[0].op == "bracket")
+        or (is_over(part, r"\sum") and part.args[2] == NOTHING)
+        for part in step.parts
+    )
+    return (substituted(left, entries), substituted(right, entries)) if is_in_entries else (left, right)
 
 
 def _letter(symbol: Node) -> str:
     return head_of(symbol).replace(r"\bm ", "")
 
 
-def _one_more_index(member: Node, vector: Node) -> Node | None:
-    more = [each for each in member.args[1:] if each not in vector.args[1:]]
-    is_one_more = len(more) == len(member.args[1:]) - len(vector.args[1:]) == 1
-    return more[0] if is_one_more and more[0].text in tuple("ijkl") else None
+def _more_indices(member: Node, array: Node, kinds: Kinds) -> list[Node]:
+    """Those that pick the member out of the array, if they do."""
+    more = [each for each in member.args[1:] if each not in array.args[1:]]
+    count = {"column": 1, "matrix": 2}.get(kinds.of(array))
+    is_a_namesake = _letter(member) in (_letter(array), _letter(array).lower())
+    are_indices = all(each.text in {*"ijkl", *kinds.usage.indices} for each in more)
+    fits = len(more) == len(member.args[1:]) - len(array.args[1:]) == count
+    return more if is_a_namesake and are_indices and fits else []
 
 
 def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iterable[Rule]]) -> Sides:

@@ -73,6 +73,8 @@ def pieces(node: Node) -> frozenset[Node]:
 def nameable_parts(node: Node) -> tuple[Node, ...]:
     inside = (each for part in inner_parts(node) for each in nameable_parts(part))
     bound = node.args[:1] if node.op in (*BINDERS, "derivative") else ()
+    if node.op == "between":
+        bound = tuple(pieces(node.args[0]) - pieces(node))
     return tuple(
         dict.fromkeys([*[node] * is_nameable(node), *(each for each in inside if each not in bound)])
     )

@@ -76,6 +76,7 @@ def stated(named: Node, value: Node, indices: Collection[str], solved: bool = Fa
     if moment_of(named) or (is_unknown_call(named) and has_formulas_for_arguments(named)):
         head = named.args[0].args[0] if named.args[0].op == "sub" else named.args[0]
         variables |= (leaves - {head, named.args[0]}) & set(value.parts)
+        variables -= {part.args[0] for part in value.parts if part.op == "integral"}  # E(X) = ∫ X f(X) dX
     if named.op == "at" and is_symbol(named.args[1]):
         variables.add(named.args[1])
     if named.op != "call" or not is_atomic(named):

@@ -10,7 +10,8 @@ from itertools import count
 from typing import NamedTuple
 
 from dpmath.language import fill, mark
-from dpmath.proof.readers.tex.nodes import Node, is_symbol, unbracketed
+from dpmath.proof.readers.tex.nodes import NOTHING, Node, arguments_of, is_symbol, unbracketed
+from dpmath.proof.readers.tex.usage import moment_of
 from dpmath.reader.premises.conventions import Conventions
 from dpmath.reader.premises.events import by_indicators, by_outcomes
 from dpmath.reader.premises.guessing import guessed_densities
@@ -201,16 +202,18 @@ class Premises:
                     or is_symbol(unbracketed(value))
                     or (cost == SOLUTION and not outline(value) <= present)
                 )
+                is_idle |= is_shared and cost != CONVENTION and named == self._argument
                 is_idle |= is_shared and not has_entries and any(part.op == "stack" for part in value.parts)
                 is_captured = cost == SOLUTION and not (value.letters - named.letters).isdisjoint(integrated)
+                is_captured |= any(_confuses(move, named, value) for move in state.moves)
                 if not (is_idle or is_captured) and done.isdisjoint(nameable_parts(value)):
                     costs = [each for _, each in self._values_for(named) if each != SOLUTION]
                     is_certain = is_symbol(named) and costs == [DEFINITION] == [cost]
                     yield Move(
                         partial(_in_both, named=named, value=value), cost, named, "", is_certain, value
                     )
-        for parts, others, other in [(here, there, state.sides[1]), (there, here, state.sides[0])]:
-            for named in (each for each in parts if each not in others and not self._values_for(each)):
+        for own, others, other in [(here, there, state.sides[1]), (there, here, state.sides[0])]:
+            for named in (each for each in own if each not in others and not self._values_for(each)):
                 for value in guessed_densities(named, other):
                     remark = mark("{density} is {law}", density=str(named), law=str(value))
                     yield Move(partial(_in_both, named=named, value=value), GUESS, named, remark)
@@ -241,10 +244,20 @@ class Premises:
         if self.are_independent:
             apart = partial(moments_apart, usage=self.conventions.kinds.usage)
             whole.append((apart, "its random quantities are independent"))
-        if not all(map(is_symbol, (*here, *there))) or any(map(is_a_law, Node("", *state.sides).parts)):
+        parts = Node("", *state.sides).parts
+        if not all(map(is_symbol, (*here, *there))) or any(
+            is_a_law(each) or _is_an_entry(each) for each in parts
+        ):
             yield from (
                 Move(change, CONVENTION, remark=remark) for change, remark in whole if remark not in used
             )
+
+    @cached_property
+    def _argument(self) -> Node | None:
+        """The x of a chain about f(x) or f′(x). A value that the page finds for it is one point only."""
+        subject = self.subject or NOTHING
+        found = subject.args[1] if subject.op in ("call", "at") and not moment_of(subject) else NOTHING
+        return found if is_symbol(found) else None
 
     def _values_for(self, named: Node) -> list[tuple[Node, float]]:
         if named not in self._values:
@@ -280,6 +293,21 @@ class Premises:
             ]
             self._values[named] = [*costs[:5], *usual]
         return self._values[named]
+
+
+def _confuses(move: Move, named: Node, value: Node) -> bool:
+    """Whether p(x) and q(x) would get one law, and so cancel."""
+    if not (move.named and move.value and move.value.op == value.op == "call"):
+        return False
+    one, other = density_in(move.named), density_in(named)
+    is_one_law = (
+        move.value.args[0] == value.args[0] and arguments_of(move.value)[1:] == arguments_of(value)[1:]
+    )
+    return bool(is_one_law and one and other and one.measure != other.measure)
+
+
+def _is_an_entry(part: Node) -> bool:
+    return part.op == "sub" and part.args[0].op == "bracket"
 
 
 def _shows_entries(part: Node) -> bool:

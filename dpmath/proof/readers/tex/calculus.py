@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.naming import Implicit, Naming
@@ -49,7 +50,8 @@ class Calculus(Naming, ABC):
             return self._limit(variable, low, body)
         fold = build.Sum if node.text == r"\sum" else build.Product
         low, *skipped = low.args if low.op == "except" else (low,)
-        bare = low == NOTHING and variable.text not in tuple("ijklmnst")
+        is_a_subscript = any(variable in part.args[1:] for part in body.parts if part.op == "sub")
+        bare = low == NOTHING and variable.text not in tuple("ijklmnst") and not is_a_subscript
         if low.op == "verbatim" or high.op == "verbatim" or bare:
             is_index = variable.text in self.usage.indices & set("ijkl")
             index, count = self._finite_set(str(variable if bare else low), self.moving_in([low]))
@@ -60,7 +62,10 @@ class Calculus(Naming, ABC):
         with self.binding({variable: index}, {}):
             term = self.term(body)
         first = ONE if low == NOTHING else self.whole(low)
-        return fold(index, first, self._last(variable, high), term, *map(self.whole, skipped))
+        lengths = _lengths_along(index, term) if high == NOTHING else []
+        self.sizes.join(*pairwise(lengths))
+        last = lengths[0] if lengths else self._last(variable, high)
+        return fold(index, first, last, term, *map(self.whole, skipped))
 
     def _last(self, index: Node, high: Node) -> Term:
         if high != NOTHING:
@@ -243,6 +248,17 @@ class Calculus(Naming, ABC):
         sets = [usual, declared, declared | set(filter(is_capital, inside)), inside - self.constant, inside]
         options = dict.fromkeys(map(frozenset, filter(None, sets)), "")
         return self.reading.pick("random", options) if options else frozenset()
+
+
+def _lengths_along(index: Symbol, term: Term) -> list[Term]:
+    """Those of the vectors and matrices whose entries it picks."""
+    entries = (part.args for part in term.walk() if part.op == "entry")
+    return [
+        size
+        for array, *at in entries
+        for size, each in zip(build.shape(array), at, strict=False)
+        if each == index
+    ]
 
 
 def _at_infinity(variable: Node, body: Node) -> Node:

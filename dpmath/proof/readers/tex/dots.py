@@ -27,6 +27,11 @@ def with_dots_folded(parts: Sequence[Node], operator: str) -> list[Node]:
         return [*parts[:at], Node("dots", span=parts[at].span)]
     if not 0 < at < len(parts) - 1:
         raise Unreadable(UNCLEAR, parts[at].start)
+    if operator == r"\prod" and (width := _width_of_items(parts, at)) > 1:
+        items = (Node("mul", *parts[start : start + width]) for start in (at - 2 * width, at - width, at + 1))
+        first, second, last = items
+        rest = parts[at + 1 + width :]
+        return with_dots_folded([*parts[: at - 2 * width], first, second, parts[at], last, *rest], operator)
     if _skips(parts[max(at - 2, 0) : at]) or _skips(parts[at + 1 : at + 3]):
         raise Unreadable(UNCLEAR, parts[at].start)
     index, low, high, body = _between(parts[:at], parts[at + 1])
@@ -39,6 +44,16 @@ def with_dots_folded(parts: Sequence[Node], operator: str) -> list[Node]:
     return with_dots_folded(
         [*parts[: at - 1], Node("over", index, low, high, body, text=operator), *rest], operator
     )
+
+
+def _width_of_items(parts: Sequence[Node], at: int) -> int:
+    """How many factors make one item, as two do in a_1 b_1 a_2 b_2 ⋯ a_n b_n."""
+    for width in range(1, min(at // 2, len(parts) - at - 1) + 1):
+        first, second = (Node("mul", *parts[end - width : end]) for end in (at - width, at))
+        with suppress(Unreadable):
+            if first != second and _progression(first, second):
+                return width
+    return 1
 
 
 def _between(before: Sequence[Node], last: Node) -> tuple[Node, Node, Node, Node]:

@@ -52,6 +52,8 @@ class Kinds:
         if moment := moment_of(node):
             inner = self.of(averaged_in(node)[0])
             return inner if moment == "E" or inner == "scalar" else "matrix"
+        if _is_vec(node):
+            return "column"
         if is_symbol(node) or node.op == "call":
             if self.exceptions and self.identity(node) in self.exceptions:
                 return self.exceptions[self.identity(node)]
@@ -66,6 +68,8 @@ class Kinds:
             if len(kinds) < 2:
                 return kinds[0] if kinds else "scalar"
             return "row" if kinds[0] == "row" else "column" if kinds[-1] == "column" else "matrix"
+        if node.op == "kronecker":
+            return kinds.pop() if len(kinds := list(set(map(self.of, node.args)))) == 1 else "matrix"
         if node.op == "derivative":
             return next((kind for kind in map(self.of, node.args) if kind != "scalar"), "scalar")
         if node.op in ("matrix", "stack", "diagonal") or is_constant_vector(node):
@@ -82,8 +86,11 @@ class Kinds:
         for part in parts:
             inverted = part.op == "pow" and part.args[1].op == "neg" and part.args[1].args[0].text == "1"
             sized = part.op == "abs" and (evident or not _SURELY_MATRICES.isdisjoint(part.letters))
-            if inverted or sized or part.text in ("tr", "det"):
+            picked = part.op == "sub" and part.args[0].op == "bracket" and len(part.args) == 3
+            if inverted or sized or picked or part.text in ("tr", "det"):
                 self._mark_capitals(part.args[0])
+            for each in part.args if part.op == "kronecker" else part.args[1:] * _is_vec(part):
+                self._mark_capitals(each)
             if part.op == "sub" and stem(head_of(part)) == "I" and side_of_a_square(part.args[1]):
                 self._mark_capitals(part)
             if part.op == "name" and r"\bm" in part.text and evident:
@@ -160,6 +167,10 @@ class Kinds:
 def is_constant_vector(node: Node) -> bool:
     """1_n or 0_n."""
     return node.op == "sub" and node.args[0].op == "number" and node.args[0].text in "01"
+
+
+def _is_vec(node: Node) -> bool:
+    return node.op == "call" and stem(head_of(node.args[0])) == "vec"
 
 
 def side_of_a_square(size: Node) -> Node | None:

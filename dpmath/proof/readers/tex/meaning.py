@@ -14,6 +14,7 @@ from dpmath.proof.readers.tex.calculus import Calculus, letters_of_laws, outside
 from dpmath.proof.readers.tex.chains import COMPARISONS
 from dpmath.proof.readers.tex.dots import UNCLEAR, as_row, is_dots, stacked, with_dots_folded
 from dpmath.proof.readers.tex.kinds import Kinds, is_constant_vector
+from dpmath.proof.readers.tex.kronecker import kronecker
 from dpmath.proof.readers.tex.nodes import (
     NOTHING,
     Node,
@@ -211,6 +212,12 @@ class Meaning(Calculus):
 
     def _mul(self, node: Node) -> Term:
         return self.sizes.product([self.term(each) for each in node.args])
+
+    def _kronecker(self, node: Node) -> Term:
+        left, right = map(self.term, node.args)
+        if not (left.sort.shape or right.sort.shape):  # it may be a product of measures, or of vectors
+            return self._infix(node)
+        return kronecker(left, right)
 
     def _frac(self, node: Node) -> Term:
         above, below = map(self.term, node.args)

@@ -118,7 +118,7 @@ class Naming(ABC):
         if (unnamed := next(filter(is_unnamed, sizes), None)) is None:
             return
         taken = {size.label[0] for size in sizes if size.op == "symbol"}
-        sides = [set(tree.symbols) for tree in trees]
+        sides = [{each for each in tree.symbols if head_of(each) in tree.letters} for tree in trees]
         counts = (each for side in sides for each in side if head_of(each) in _SIZE_LETTERS)
         counts = (
             each for each in counts if self.kinds.of(each) == "scalar" and not self.usage.is_member(each)

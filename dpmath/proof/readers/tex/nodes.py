@@ -19,7 +19,7 @@ _TEMPLATES = {
     "factorial": "{0}!", "abs": "|{0}|", "norm": r"\|{0}\|", "sqrt": r"\sqrt{{{0}}}", "bracket": "({0})",
     "binom": r"\binom{{{0}}}{{{1}}}", "derivative": r"\partial_{{{0}}} {1}", "angle": r"\langle {0} \rangle",
     "call": "{0}({1})", "not": r"\neg {0}", "floor": r"\lfloor {0} \rfloor",
-    "ceil": r"\lceil {0} \rceil", "indicator": "[{0}]",
+    "ceil": r"\lceil {0} \rceil", "indicator": "[{0}]", "kronecker": r"{0} \otimes {1}",
 }  # fmt: skip
 
 
@@ -106,6 +106,7 @@ _SIGNS = GREEK | {r"\leq": "≤", r"\geq": "≥", r"\neq": "≠", r"\in": "∈",
 _SIGNS |= {r"\frac": "", r"\sqrt": "√", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\partial": "∂"}
 _SIGNS |= {r"\ast": "*", r"\langle": "⟨", r"\rangle": "⟩", r"\bullet": "•", r"\infty": "∞"}
 _SIGNS |= {r"\cup": "∪", r"\neg": "¬", r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉"}
+_SIGNS |= {r"\otimes": "⊗"}
 NOTHING = Node("nothing")
 
 

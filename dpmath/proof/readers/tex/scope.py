@@ -311,6 +311,7 @@ class Scope:
                 limits = [
                     each.args[1] if each.text == "=" and each.args[0] == variable else each for each in limits
                 ]
+                limits[0] = NOTHING if limits == [variable, NOTHING] else limits[0]  # ∫_x f(x) dx
                 if variable.op == "bracket" and (inner := self.usage.variable_of(variable)):  # d(2t) is 2 dt
                     variable, body = (
                         inner,

@@ -5,7 +5,8 @@ Each starts with sizes of its own. When two must be equal they are joined, and t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import mul
 
@@ -35,10 +36,12 @@ class Sizes:
         return self.find(Symbol(_OWN + label, INTEGER))
 
     def find(self, size: Term) -> Term:
+        if size.op == "mul":
+            return times(*map(self.find, size.args))
         return self.find(self.joined[size]) if size in self.joined else size
 
     def join(self, *pairs: tuple[Term, Term]) -> None:
-        different = [pair for pair in pairs if pair[0] != pair[1]]
+        different = [each for pair in pairs if pair[0] != pair[1] for each in _factor_by_factor(*pair)]
         for pair in different:
             # A vector's size stands for those that are joined to it, so that none of them can become 1.
             one, other = sorted(
@@ -80,6 +83,22 @@ class Sizes:
         if len(arrays) > 1:
             self.join((shape(arrays[0])[1], shape(arrays[1])[0]))
         return reduce(mul, done)
+
+
+def times(*sizes: Term) -> Term:
+    """Once they have names they are sorted, since m n and n m would be two sizes to a sort."""
+    factors = [each for size in sizes for each in (size.args if size.op == "mul" else [size]) if each != ONE]
+    return reduce(mul, (factors if any(map(is_unnamed, factors)) else sorted(factors, key=str)) or [ONE])
+
+
+def _factor_by_factor(one: Term, other: Term) -> Iterable[tuple[Term, Term]]:
+    """The sizes of two Kronecker products are taken to agree in each factor."""
+    if not (one.op == other.op == "mul" and len(one.args) == len(other.args)):
+        return [(one, other)]
+    left, right = Counter(one.args), Counter(other.args)
+    if left == right:
+        return zip(one.args, other.args, strict=True)
+    return zip((left - right).elements(), (right - left).elements(), strict=True)
 
 
 def is_unnamed(size: Term) -> bool:

@@ -91,6 +91,9 @@ class _Parser(Cursor):
             while self.peek() in ("+", "-"):
                 negative ^= self.take().text == "-"
             run = self.run()
+            while self.peek() == r"\otimes":
+                sign = self.take().text
+                run = Node("run", Node("kronecker", run, self.run(), text=sign))
             terms.append(self.made(first, "neg", run) if negative else run)
         return terms[0] if len(terms) == 1 else Node("add", *terms)
 
@@ -103,7 +106,7 @@ class _Parser(Cursor):
 
     def run(self) -> Node:
         items = [self.item()]
-        while self.peek() and (self.peek() not in ("+", "-") or items[-1].op in _BEFORE_A_SIGN):
+        while self.peek() and (self.peek() not in ("+", "-", r"\otimes") or items[-1].op in _BEFORE_A_SIGN):
             first = self.tokens[self.at]
             if first.text == "+" and items[-1].op == "dot":  # a stray dot
                 return Node("run", *items[:-1])
@@ -379,6 +382,7 @@ class _Parser(Cursor):
 
     def case(self, cells: list[list[Token]]) -> tuple[Node, Node]:
         """A value and its condition, which is nothing for "otherwise"."""
+        cells = [[each for each in cell if each.text != r"\quad"] for cell in cells]
         value, *rest = ([each for each in cell if each.text not in (",", ".", ";", PROSE)] for cell in cells)
         test = [token for cell in rest for token in cell]
         test = (
