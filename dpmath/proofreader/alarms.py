@@ -5,29 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 from dpmath.proof.evaluator.screening import Screen
-from dpmath.proof.readers.tex.kinds import Kinds
-from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, without_brackets
+from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol
 from dpmath.proof.readers.tex.tokens import Token, Unreadable
-from dpmath.proof.readers.tex.usage import averaged_symbols, moment_of
+from dpmath.proof.readers.tex.usage import moment_of
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.proofreader import excuses
 from dpmath.proofreader.arithmetic import right_number
 from dpmath.proofreader.definitions import mended_definitions, rests_on_a_dispute
 from dpmath.proofreader.edits import Change, Edit
+from dpmath.proofreader.fairness import Fairness, are_copies, changed
 from dpmath.proofreader.misprints import miscopied, turned_conditions
 from dpmath.proofreader.slips import Slips
 from dpmath.proofreader.statements import Page, Side
 from dpmath.reader.interpreting import Interpretation, fit_as_they_stand
-from dpmath.reader.premises.laws import density_in, variable_of_density
-from dpmath.reader.premises.pieces import distance, is_atomic, is_nameable, outline, pieces, without_copies
+from dpmath.reader.premises.laws import variable_of_density
+from dpmath.reader.premises.pieces import distance, is_atomic, is_nameable, outline, without_copies
 from dpmath.reader.questions import Question
 from dpmath.reader.weighing import Decide, Weighed, verdict_under, weigh
 
 MOST_CHANGES, MOST_WORK, MOST_CONFIRMED, MOST_READ, MOST_RESHAPED = 900, 150_000, 4, 2, 60
-MOST_MISPRINTS, MOST_APART = 10, 3
+MOST_MISPRINTS, MOST_APART, MOST_REWRITTEN = 10, 3, 2
 FEWEST_PARTS = 9  # of a formula in which one wrong token is a slip, and not another formula
 
 
@@ -51,7 +51,9 @@ class Suspect:
         self.is_written = not is_a_guess and page.are_neighbours(left, right)  # as a step of a calculation
         self.opens = any(left is each.sides[0] for each in page.statements)  # so it may be no identity
         self.found, self.left, self.right, self.page, self.decide = found, left, right, page, decide
-        likely = filter(self._may_refute, found.tried)
+        self.fairness = Fairness(page.setting.kinds, self.is_written, self.opens)
+        is_excused = any(excuse(one) for one in found.tried[:1] for excuse in excuses.OF_STEPS)
+        likely = () if is_excused else filter(self._may_refute, found.tried)
         self.failed = sorted(likely, key=_likeliest_first)
 
     def with_a_repair(self, only: Side | None = None) -> Alarm | None:
@@ -60,7 +62,8 @@ class Suspect:
         defines_a_mean = any(each and head_of(each).startswith(r"\bar") for each in named)
         if alarm := self.by_a_definition() if defines_a_mean else None:  # every reader knows what x̄ is
             return alarm
-        fit = [each for each in self.failed if self._may_be_mended(each)]
+        nearest = list(dict.fromkeys(each.rewriting.sides for each in self.failed))[:MOST_REWRITTEN]
+        fit = [each for each in self.failed if each.rewriting.sides in nearest and self._may_be_mended(each)]
         keys = {each: (each.rewriting.sides, "definite" in each.reading.taken) for each in fit}
         distinct = {keys[each]: each for each in reversed(fit)}
         read = [each for each in fit if distinct[keys[each]] is each]
@@ -80,7 +83,9 @@ class Suspect:
 
     def by_a_definition(self) -> Alarm | None:
         """One change to a definition that it uses makes it hold."""
-        near = (each for each in self.failed if not each.liberties and self._may_be_mended(each))
+        near = (
+            each for each in self.failed if not (each.liberties or each.lonely) and self._may_be_mended(each)
+        )
         for one in islice(
             (
                 each
@@ -105,7 +110,7 @@ class Suspect:
             edit = change.edit(self.page.document.text)
             held = self._holding(self.found.question, side, edit, most=6)
             may_rename = is_restating or not is_rare
-            if held and held.liberties <= 1 and not (may_rename and _are_copies(held.rewriting.sides)):
+            if held and held.liberties <= 1 and not (may_rename and are_copies(held.rewriting.sides)):
                 reason = "it does not follow from the page, but would with one symbol changed"
                 return self._mended_by(side, edit, reason)
         return None
@@ -126,24 +131,17 @@ class Suspect:
         may_be_left = is_a_step and not (self.left.follows or is_nameable(sides[0]))
         suspects = [(1, self.right), *[(0, self.left)] * may_be_left]
         for at, side in suspects if nearest else ():
-            misprints = self.page.glossary.misprints(sides[at], sides[1 - at], is_a_step)
+            other = sides[1 - at]
+            is_a_short_moment = (
+                moment_of(other) and len(other.parts) < FEWEST_PARTS
+            )  # it is being written out
+            misprints = self.page.glossary.misprints(sides[at], other, is_a_step and not is_a_short_moment)
             for change, is_rare in islice(misprints, MOST_MISPRINTS):
-                mended = _changed(sides, at, change)
-                is_fair = self._may_be_misprinted(change, sides[at], sides[1 - at])
-                is_fair &= _oddities(mended[at]) <= _oddities(sides[at]) and not self._says_nothing(mended)
+                mended = changed(sides, at, change)
+                is_fair = self.fairness.allows_a_misprint(change, at, sides, self.found.question.proportional)
                 if is_fair and premises.rewritings(*mended)[0].distance < nearest:
                     yield side, change, is_rare
         yield from ((self.right, change, True) for change in turned_conditions(sides[1], sides[0]))
-
-    def _may_be_misprinted(self, change: Change, side: Node, other: Node) -> bool:
-        # The density of a sufficient statistic, such as x̄, is proportional to that of the data.
-        if self.found.question.proportional and any(map(density_in, side.parts)):
-            return False
-        if any(map(moment_of, side.parts)):
-            is_meant = _moves_an_index(change)
-        else:  # In E[a X] = a m, the m is the mean of X, and no misprint of it.
-            is_meant = any(change.parts[0] in part.symbols for part in other.parts if moment_of(part))
-        return not is_meant and _keeps_its_kind(change, self.page.setting.kinds)
 
     def in_what_is_new(self) -> Alarm | None:
         """Without the terms or factors that were only copied, what is left may be plainly wrong."""
@@ -170,17 +168,19 @@ class Suspect:
         """To be asked if the line after the right side follows from the left side, but not from the right."""
         reason = "the lines before and after it agree with each other, and it agrees with neither"
         changes = miscopied(self.right.formula, [following.formula, self.left.formula])
-        for edit in islice((each.edit(self.page.document.text) for each in changes), MOST_CONFIRMED):
+        for change in islice(changes, MOST_CONFIRMED):
+            edit, mended = change.edit(self.page.document.text), change.tree(self.right.formula)
             tree = self.page.edited(self.right, edit)
-            is_a_step = tree and self.page.setting.scoped(tree) not in (self.left.formula, following.formula)
-            if is_a_step and self._holding(self.found.question, self.right, edit, most=6):
+            is_a_step = mended not in (self.left.formula, following.formula)
+            is_as_typed = tree and self.page.setting.scoped(tree) == mended
+            if is_a_step and is_as_typed and self._holding(self.found.question, self.right, edit, most=6):
                 return self._mended_by(self.right, edit, reason)
         near = (
             each
             for each in self.failed
             if outline(each.rewriting.sides[1]) <= outline(each.rewriting.sides[0])
             and len(each.rewriting.moves) <= 1
-            and not (each.rewriting.solved or excuses.has_values(each))
+            and not (each.rewriting.solved or excuses.has_values(each) or excuses.works_one_out(each))
         )
         alarm = next((self._refuted(each, self.right) for each in near), None)
         return _because(alarm, reason)
@@ -209,6 +209,7 @@ class Suspect:
         for one in self.failed[:2] if question.variables and not question.proportional else ():
             left, right = map(outline, one.rewriting.sides)
             is_product = not any(part.text in ("log", "ln") for side in one.sides for part in side.parts)
+            is_product &= one.sides[1].op != "add"
             if right <= left and is_product and not one.liberties and not excuses.works_one_out(one):
                 held = weigh(replace(question, proportional=True), self.decide, most=6).held
                 is_same = held and held.rewriting.sides == one.rewriting.sides
@@ -257,39 +258,12 @@ class Suspect:
             for change in islice(changes(slips) if is_near else few, MOST_CHANGES):
                 if screen.work + (looked_at := looked_at + size) > MOST_WORK:
                     return
-                sides = _changed(one.sides, at, change)
-                is_fair = self._is_fair(change, side, one, sides, is_near)
+                sides = changed(one.sides, at, change)
+                is_fair = self.fairness.allows(change, at, one, sides, is_near)
                 if is_fair and (terms := one.variant(sides[0], sides[1])) and screen.passes(*terms):
                     yield side, change.edit(self.page.document.text)
             if not is_near and side is suspects[-1][1]:
                 return
-
-    def _is_fair(
-        self, change: Change, side: Side, one: Interpretation, sides: Sequence[Node], is_near: bool
-    ) -> bool:
-        """Whether the change could be undoing a slip, and does not just make another step that holds."""
-        old, new = (each[side is self.right] for each in (one.sides, sides))
-        written_out = {move.named for move in one.rewriting.moves}
-        if change.deletes and change.template == "0" and side is self.left:  # the term may be 0
-            return False
-        if one.in_ and not self.is_written and (change.deletes or one.lonely):  # it may have another prior
-            return False
-        if _hides_a_mismatch(change, one) or _resizes(change, one):
-            return False
-        if self.is_written and self._says_nothing(sides):
-            return False
-        return (
-            (_is_another(sides, one) if is_near else pieces(new) == pieces(old))
-            and _keeps_its_kind(change, self.page.setting.kinds)
-            and (len(change.places) == 1 or written_out.isdisjoint((*change.parts, *change.places)))
-            and not (_moves_an_index(change) and any(map(moment_of, Node("", *one.sides).parts)))
-            and averaged_symbols(new) <= averaged_symbols(*one.sides)  # or E[μ] would mend E[X] = μ
-            and _oddities(new) <= _oddities(old)
-        )
-
-    def _says_nothing(self, sides: Sequence[Node]) -> bool:
-        """Nobody writes a = a, and only within a chain a + b = b + a."""
-        return _are_copies(sides) if self.opens else sides[0] == sides[1]
 
     def _holding(self, question: Question, side: Side, edit: Edit, most: int = 12) -> Interpretation | None:
         """The edited step is read afresh from its text, so a repair is only offered if it works as typed."""
@@ -309,10 +283,11 @@ class Suspect:
         for at, side, slips in self._suspects(sides, question.proportional):
             changes = islice(slips.of_shapes(), MOST_RESHAPED)
             fitting = (
-                each for each in changes if fit_as_they_stand(question.setting, _changed(sides, at, each))
+                each for each in changes if fit_as_they_stand(question.setting, changed(sides, at, each))
             )
             for edit in (each.edit(self.page.document.text) for each in islice(fitting, MOST_CONFIRMED)):
-                if (mended := self._holding(question, side, edit, most=2)) and not mended.exceptions:
+                mended = self._holding(question, side, edit, most=2)
+                if mended and not (mended.exceptions or mended.is_flattened):
                     reason = "the shapes of its vectors and matrices do not fit"
                     return Alarm(None, Verdict(Status.REFUTED, reason=reason), side, edit)
         return None
@@ -326,71 +301,9 @@ class Suspect:
         return None
 
 
-def _are_copies(sides: Sequence[Node]) -> bool:
-    """Whether they differ only in brackets, or in the order of terms and factors."""
-
-    def in_order(node: Node) -> Node:
-        node = node.mapped(in_order)
-        return Node(node.op, *sorted(node.args, key=hash)) if node.op in ("add", "mul") else node
-
-    return len({in_order(without_brackets(side)) for side in sides}) == 1
-
-
 def _likeliest_first(one: Interpretation) -> tuple[int, bool, bool]:
     return len(one.lonely) + one.liberties, one.has_limits, "premises" in one.reading.taken
 
 
 def _because(alarm: Alarm | None, reason: str) -> Alarm | None:
     return alarm and replace(alarm, verdict=replace(alarm.verdict, reason=reason))
-
-
-def _changed(sides: Sequence[Node], at: int, change: Change) -> list[Node]:
-    return [*sides[:at], change.tree(sides[at]), *sides[at + 1 :]]
-
-
-def _keeps_its_kind(change: Change, kinds: Kinds) -> bool:
-    """A vector that is put for its entry makes another formula, even where the shapes still fit."""
-    return (
-        change.template != "#0"
-        or not is_symbol(change.places[0])
-        or kinds.of(change.places[0]) == kinds.of(change.parts[0])
-    )
-
-
-def _hides_a_mismatch(change: Change, one: Interpretation) -> bool:
-    """Whether it leaves a K_b on one side only, to pass for a constant where K_a is a variable."""
-    moving = {head_of(node) for each in one.in_ if (node := one.meaning.made.get(each)) and node.op == "sub"}
-    strays = {each for each in one.lonely if each.op == "sub" and head_of(each) in moving}
-    return bool(strays) and strays.isdisjoint(outline(Node("", *change.places, *change.parts)))
-
-
-def _resizes(change: Change, one: Interpretation) -> bool:
-    """Whether it only makes M of M + 1, where M is no more than guessed to be the size of a vector."""
-    is_a_unit = change.deletes and change.template == "0" and not change.places[0].letters
-    return (is_a_unit or change.template == "#0 - 1") and any(one.meaning.sizes_found())
-
-
-def _moves_an_index(change: Change) -> bool:
-    """As from X_i to X_1, which makes no difference to the moments of a sample or a stationary series."""
-    if change.template != "#0":
-        return False
-    old, new = change.places[0], change.parts[0]
-    is_a_namesake = (
-        old.op == new.op == "sub" and old.args[0] == new.args[0] and len(old.args) == len(new.args)
-    )
-    return is_a_namesake or old.text in tuple("ijkl")
-
-
-def _oddities(side: Node) -> int:
-    """How many parts are like a/a, a − a, A A, a < a or p(a, a), or are a sum whose terms lack its index."""
-    pairs = (part.args for part in side.parts if part.op in ("frac", "list", "event"))
-    repeats = sum(len(set(args)) < len(args) for args in pairs)
-    repeats += sum(a == b for part in side.parts if part.op == "mul" for a, b in pairwise(part.args))
-    sums = (part.args for part in side.parts if part.op == "add")
-    idle = sum(part.args[0].text not in part.args[3].letters for part in side.parts if part.op == "over")
-    return repeats + idle + sum(Node("neg", term) in terms for terms in sums for term in terms)
-
-
-def _is_another(sides: Sequence[Node], one: Interpretation) -> bool:
-    """Striking out all that a small side consists of would mend anything."""
-    return all(bool(pieces(new)) == bool(pieces(old)) for new, old in zip(sides, one.sides, strict=True))

@@ -12,6 +12,7 @@ from dpmath.proofreader.edits import Edit
 from dpmath.proofreader.slips import Slips
 from dpmath.proofreader.statements import Page, Side
 from dpmath.reader.interpreting import Interpretation
+from dpmath.reader.premises.pieces import pieces
 
 MOST_CHANGES, MOST_DEFINITIONS, MOST_WORK = 250, 3, 60_000
 FEWEST_PARTS = 3
@@ -59,7 +60,12 @@ def mended_definitions(one: Interpretation, page: Page) -> Iterator[tuple[Side, 
         for change in islice(slips.changes(), MOST_CHANGES):
             if screen.work > MOST_WORK:
                 return
-            if not change.deletes and holds_with(side.formula, change.tree(side.formula)):
+            mended = change.tree(side.formula)
+            if (
+                pieces(mended) >= pieces(side.formula)
+                and not change.deletes
+                and holds_with(side.formula, mended)
+            ):
                 edit = change.edit(page.document.text)
                 if (tree := page.edited(side, edit)) and holds_with(side.formula, page.setting.scoped(tree)):
                     yield side, edit

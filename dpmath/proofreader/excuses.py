@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from dpmath.proof.readers.tex.nodes import Node, bracketed, head_of, is_over, number, substituted, unbracketed
+from dpmath.proof.readers.tex.naming import SIZE_LETTERS
+from dpmath.proof.readers.tex.nodes import (
+    Node,
+    bracketed,
+    head_of,
+    is_over,
+    is_symbol,
+    number,
+    substituted,
+    unbracketed,
+)
 from dpmath.proof.readers.tex.usage import moment_of, stem
 from dpmath.proof.terms import ZERO
 from dpmath.reader.interpreting import Interpretation
@@ -26,6 +36,27 @@ def is_unsure(one: Interpretation) -> bool:
         or is_another_kernel
         or may_be_rounded(one.sense)
         or one.may_be_complex
+        or _is_a_differential(one.sides[0])
+        or any(map(_misses_its_variable, Node("", *one.sides).parts))
+    )
+
+
+def _is_a_differential(side: Node) -> bool:
+    return (
+        side.op == "mul"
+        and len(side.args) == 2
+        and stem(side.args[0].text) == "d"
+        and is_symbol(side.args[1])
+    )
+
+
+def _misses_its_variable(part: Node) -> bool:
+    """As ∫ f(π_1, π_2) dπ does, where the π stands for them all."""
+    inside = part.args[3].symbols if part.op == "integral" else ()
+    return (
+        bool(inside)
+        and part.args[0] not in inside
+        and stem(head_of(part.args[0])) in map(stem, map(head_of, inside))
     )
 
 
@@ -73,11 +104,34 @@ def is_misshapen(one: Interpretation) -> bool:
 
 
 def works_one_out(one: Interpretation) -> bool:
-    """Whether a limit, an expectation or an unstated range is on one side only, and so had no stand-in."""
-    limits = {any(is_over(part, r"\lim") for part in side.parts) for side in one.rewriting.sides}
+    """Whether a limit, a maximum, a mean or an unstated range is on one side only, and so had no stand-in."""
+    limits = {
+        any(is_over(part, r"\lim") or part.op == "optimum" for part in side.parts)
+        for side in one.rewriting.sides
+    }
     sizes = {size for symbol in one.meaning.made for size in symbol.sort.sizes}
     lonely = (one.lhs.free ^ one.rhs.free) - one.meaning.made.keys() - sizes
     return len(limits) > 1 or (one.meaning.finite and bool(lonely))
+
+
+def regroups(one: Interpretation) -> bool:
+    """Whether its ranges are sets such as {j : z_j = 1}, which may make up another range."""
+    left, right = ({p.args[1:3] for p in side.parts if p.op == "over"} for side in one.sides)
+    return bool(left and right) and left != right and any(low.op == "verbatim" for low, _ in left | right)
+
+
+def may_drop_a_sign(one: Interpretation) -> bool:
+    """Whether the bars of a Jacobian are a determinant on one side, and an absolute value on the other."""
+    return {one.lhs.op, one.rhs.op} == {"det", "abs"}
+
+
+def may_have_a_size(one: Interpretation) -> bool:
+    """Whether what is transposed was read as a number, though one side has a letter that may be its size."""
+    turned = {each for part in Node("", *one.sides).parts if part.op == "transpose" for each in part.symbols}
+    numbers = {node for symbol, node in one.meaning.made.items() if not symbol.sort.shape}
+    has_an_identity = "I" in map(stem, Node("", *one.sides).letters)
+    has_a_size = has_an_identity or any(each.text in SIZE_LETTERS for each in one.lonely)
+    return bool(turned) and turned <= numbers and has_a_size
 
 
 def writes_a_function_out(one: Interpretation) -> bool:
@@ -96,7 +150,9 @@ def may_be_orthogonal(one: Interpretation) -> bool:
         for side in one.sides
     ]
     transposed = [{part.args[0] for part in side.parts if part.op == "transpose"} for side in one.sides]
-    return any((inverted[at] - inverted[1 - at]) & transposed[1 - at] for at in (0, 1))
+    both = (inverted[0] | inverted[1]) & (transposed[0] | transposed[1])
+    is_usual = any(stem(head_of(each)) in _ORTHOGONAL for each in both)
+    return is_usual or any((inverted[at] - inverted[1 - at]) & transposed[1 - at] for at in (0, 1))
 
 
 def _grams(side: Node) -> Iterator[Node]:
@@ -157,8 +213,9 @@ def may_be_tied(one: Interpretation) -> bool:
 
 
 def is_far_fetched(one: Interpretation, likeliest: Node) -> bool:
-    """Whether it reads p(x) or V(x) as a product, or takes a derivative for 0 since no formula is given."""
-    calls = (part for part in likeliest.parts if moment_of(part) or density_in(part))
+    """Whether it reads f(x) or V(x + y) as a product, or takes a derivative for 0 for want of a formula."""
+    calls = (part for part in likeliest.parts if part.op == "call")
+    calls = (each for each in calls if moment_of(each) or density_in(each) or is_symbol(each.args[1]))
     is_undone = bool(one.liberties) and any(each not in one.sides[0].parts for each in calls)
     return is_undone or "absent" in one.reading.taken
 
@@ -182,6 +239,8 @@ def is_piecewise(one: Interpretation) -> bool:
 
 
 OF_MATRICES = (may_be_orthogonal, may_be_idempotent)
+# If the likeliest reading has one of these, no other reading is held against the step.
+OF_STEPS = (regroups, may_drop_a_sign, may_have_a_size)
 OF_READINGS = (is_unsure, may_know_a_chance, may_be_independent, assumes_a_spread)
 OF_PLAIN_STEPS = (loses_a_symbol, may_be_tied, drops_factors, is_piecewise, *OF_MATRICES, has_values)
 OF_REPAIRS = (is_misshapen, works_one_out, writes_a_function_out, drops_factors, *OF_MATRICES)

@@ -41,6 +41,8 @@ class Opening:
         statement, left, right = self.statement, self.left, self.right
         if roles.is_a_normaliser(self.subject) and len(statement.signs) == 1:
             return self.assumed
+        if roles.is_an_update(self.subject, right.formula):
+            return self.assumed
         if self.is_new_name and is_symbol(self.subject) and not self.rearranged:
             return self._as_a_theorem()
         failures = []

@@ -53,6 +53,17 @@ def is_a_normaliser(side: Node) -> bool:
     return head_of(head) in ("c", "C", "K", "Z") and (not head.args or Usage.is_worded(head))
 
 
+def is_an_update(left: Node, right: Node) -> bool:
+    """As n = n + 1 and w_t = w_{t−1} − g are."""
+    terms = Node("", *(right.args if right.op == "add" else ()))
+    earlier = (each for each in terms.symbols if head_of(each) == head_of(left))
+    return is_symbol(left) and any(each == left or _is_a_step_away(each, left) for each in earlier)
+
+
+def _is_a_step_away(one: Node, other: Node) -> bool:
+    return one.letters == other.letters and any(part.op == "add" for part in (*one.parts, *other.parts))
+
+
 def goes_on_calculating(before: Sequence[Node], left: Node, right: Node) -> bool:
     """Whether a step within a chain is meant to hold in general, and gives no name or value to anything."""
     # A chain that holds a bare number, as 0 = f = g does, is about a special case.

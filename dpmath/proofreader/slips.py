@@ -21,7 +21,7 @@ from dpmath.proof.readers.tex.templates import HOLES
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, moment_of, stem
 from dpmath.proofreader.edits import Change
 from dpmath.reader.premises.laws import density_in
-from dpmath.reader.premises.pieces import is_atomic
+from dpmath.reader.premises.pieces import is_atomic, is_unknown_call
 
 _INDICES = tuple("ijkl")
 _NO_TERMS = ("add", "neg", "row", "list", "event", "nothing", "verbatim", "except", "infinity")
@@ -42,7 +42,7 @@ class Slips:
         copied = {part for part in large if self.here[part] == self.there[part] and not part.letters & freed}
         self.parts = list(_fresh(side, copied))
         self.own, self.symbols = _symbols([side]), _symbols([side, other])
-        self.others = _symbols([side, other, *written_out])
+        self.others = [each for each in _symbols([side, other, *written_out]) if _is_a_letter(each)]
         holders = (
             part for part in self.parts if part.op != "mul" and not is_atomic(part) and part not in copied
         )
@@ -65,6 +65,7 @@ class Slips:
             self._times("2"),
             self._times(r"\frac{1}{2}"),
             self._scaled(),
+            self._off_by_one(),
         ]
         groups += [
             self._lost_sums(),
@@ -73,7 +74,7 @@ class Slips:
         ]
         groups += [self._undistributed(), self._of_matrices()]
         groups += [*(self._times(r"\frac{1}{#1}", each) for each in self._divisors()), self._powers()]
-        groups += [self._off_by_one(), self._lost_terms(), self._fallacies()]
+        groups += [self._lost_terms(), self._fallacies()]
         numbers = (each.text for each in self.there if each.op == "number" and each.text not in tuple("0124"))
         groups += map(self._times, ["4", r"\frac{1}{4}", *numbers])
         return filter(_is_in_the_source, (change for group in groups for change in group))
@@ -174,7 +175,11 @@ class Slips:
         other = unbracketed(self.other)
         has_a_one = any(unbracketed(each).text == "1" for each in self.side.args)
         if other.op == self.side.op == "mul" and not self.may_drop and not has_a_one:
+            has_news = any(
+                each.op in ("call", "indicator") and each not in self.there for each in self.side.args
+            )
             lost = (each for each in other.args if each not in self.here and not _may_be_one(each))
+            lost = (each for each in lost if not (has_news and is_unknown_call(each)))  # it is written out
             yield from (Change([self.side], r"#0 \cdot #1", [each, self.side]) for each in lost)
 
     def _lost_sums(self) -> Iterator[Change]:
@@ -187,8 +192,11 @@ class Slips:
             yield from (Change([each], r"\left( #0 \right)", [total]) for each in alike)
 
     def _other_symbols(self) -> Iterator[Change]:
+        limits = {part.args[2] for part in self.here if part.op == "over"}  # each example may have its own
         for part in filter(is_symbol, self.parts):
-            others = (each for each in self.others if each != part)
+            others = (
+                each for each in self.others if each != part and (part not in limits or each in self.symbols)
+            )
             for symbol in sorted(others, key=lambda each: head_of(each) != head_of(part)):
                 yield Change([part], "#0", [symbol])
         bound = {part.args[0] for part in self.here if part.op in BINDERS}
@@ -230,7 +238,11 @@ class Slips:
         small = (each for each in (*factors, *self.symbols) if _is_small(each))
         counts = (each for each in self.here if each.op == "add" and len(each.parts) == 3)  # as n + 1 is
         return list(
-            dict.fromkeys(each for each in (*small, *counts) if each.letters and r"\bm" not in each.text)
+            dict.fromkeys(
+                each
+                for each in (*small, *counts)
+                if each.letters and r"\bm" not in each.text and _is_a_letter(each)
+            )
         )
 
     def _powers(self) -> Iterator[Change]:
@@ -268,7 +280,7 @@ class Slips:
         has_a_log = any(part.text in ("log", "ln") for part in self.there)
         for part in self.parts:
             is_a_pair = len(part.args) == 2 and part.args[1].op != "neg" and number(1) not in part.args
-            if part.op in ("add", "mul") and is_a_pair:
+            if part.op in ("add", "mul") and is_a_pair and not (self.may_drop and part is self.side):
                 yield Change([part], r"#0 \cdot #1" if part.op == "add" else r"#0 + #1", part.args)
             if has_a_log and (is_symbol(part) or part.op == "bracket"):
                 yield Change([part], r"\log #0", [part])
@@ -280,7 +292,9 @@ class Slips:
     def made_twice(self) -> Iterator[Change]:
         for change in filter(_is_in_the_source, (each for part in self.parts for each in _of_a_part(part))):
             places = [part for part in self.parts if part == change.places[0]]
-            if len(places) > 1 and places[0] is change.places[0] and all(each.span for each in places):
+            is_first = len(places) > 1 and places[0] is change.places[0]
+            is_a_value = change.deletes and change.places[0].letters  # as σ = 1 is, said in words
+            if is_first and all(each.span for each in places) and not is_a_value:
                 yield change._replace(places=places)
 
 
@@ -301,7 +315,8 @@ def _of_a_part(part: Node) -> Iterator[Change]:
         yield Change([part], "(#0)" if args[0].op == "add" else "#0", args[:1])
     if op in ("pow", "bracket", "frac") and (inner := args[op == "pow"]).op not in _NO_TERMS:
         yield Change([inner], "-#0", [inner])
-    if is_symbol(part) or (op in ("bracket", "abs", "call") and not density_in(part)):
+    is_closed = op in ("bracket", "abs", "call") and not density_in(part)
+    if is_closed or (is_symbol(part) and part.text not in ("i", "j")):
         powers = ["^2", "^{-1}", r"^\top", *(["^{1/2}", "^{-1/2}"] * (op in ("bracket", "abs")))]
         yield from (Change([part], f"#0{power}", [part]) for power in powers)
     if op == "pow" and is_symbol(args[0]) and args[1].letters:
@@ -353,6 +368,12 @@ def _fresh(node: Node, copied: set[Node]) -> Iterator[Node]:
 def _symbols(sides: Sequence[Node]) -> list[Node]:
     found = (part for side in sides for part in _fresh(side, set()) if is_symbol(part) and part.span)
     return list(dict.fromkeys(found))
+
+
+def _is_a_letter(symbol: Node) -> bool:
+    """A word such as "const" is no factor that could be lost, and nor is an operator such as E_{x | y}."""
+    is_plain = all(part.op not in ("verbatim", "event", "list") for part in symbol.parts)
+    return is_plain and stem(head_of(symbol)).lower() not in ("const", "constant")
 
 
 def _is_numeric(change: Change) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from dpmath.proof.readers.tex.chains import STEPS
 from dpmath.proof.readers.tex.dots import is_dots
+from dpmath.proof.readers.tex.nodes import is_symbol
 from dpmath.proof.terms.clock import OutOfTime, time_limit
 from dpmath.proof.verdict import CheckerBug, Status, Verdict
 from dpmath.proofreader import roles
@@ -79,7 +80,8 @@ class Judge:
         if found.held:  # but only as numbers, so a transpose or the order of factors may be wrong
             return suspect.with_a_repair()
         earlier = [side.likeliest for side in statement.sides[:place] if side.likeliest]
-        if not roles.goes_on_calculating(earlier, left.formula, right.formula):
+        is_introduced = is_symbol(left.formula) and statement.signs[place - 1].text not in STEPS  # d → d′ = …
+        if is_introduced or not roles.goes_on_calculating(earlier, left.formula, right.formula):
             return None
         if is_worked_out(left.formula, right.formula):
             return suspect.by_its_arithmetic()

@@ -220,11 +220,12 @@ class Interpretation:
     @property
     def is_flattened(self) -> bool:
         """Whether the shapes fit only with what is plainly a vector read as a number."""
-        if not self.exceptions:
-            return False
         parts = (part for side in (self.lhs, self.rhs) for part in side.walk())
         written = Node("", *self.rewriting.sides).parts
-        is_plain = any(each.op in ("transpose", "norm") or r"\bm" in each.text for each in written)
+        is_plain = any(each.op == "transpose" and each.span for each in written) and not self.meaning.fixed
+        is_plain |= bool(self.exceptions) and any(
+            each.op in ("transpose", "norm") or r"\bm" in each.text for each in written
+        )
         return is_plain and not any(part.sort.shape for part in parts)
 
     @property

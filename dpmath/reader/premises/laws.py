@@ -123,7 +123,12 @@ def is_a_law(side: Node) -> bool:
 
 
 def as_a_density(side: Node, point: Node | None) -> Node:
-    """In a chain about p(θ | y), a side that is just Beta(a, b) is that law's density at θ."""
+    """In a chain about p(θ | y), a side that is just Beta(a, b) is that law's density at θ.
+
+    So is Beta(a, b)(θ), anywhere.
+    """
+    if side.op == "mul" and [each.op for each in side.args] == ["call", "bracket"] and is_a_law(side.args[0]):
+        return Law(point := side.args[1].args[0], side.args[0]).at(point)
     if point is None or mentions(side, point) or not is_a_law(side):
         return side
     return Law(point, unbracketed(side)).at(without_places(point))

@@ -45,6 +45,31 @@ def as_entries(left: Node, right: Node, kinds: Kinds) -> Sides:
     return (substituted(left, entries), substituted(right, entries)) if is_in_entries else (left, right)
 
 
+def as_counts(left: Node, right: Node) -> Sides:
+    """n_k as the number of terms in a sum or product over {i : z_i = k} or i ∈ C_k."""
+    step = Node("", left, right)
+    folds = [part for part in step.parts if part.op == "over" and part.args[1].op == "verbatim"]
+    counts = {
+        count: Node("bracket", Node("over", *fold.args[:3], number(1), text=r"\sum"))
+        for count in step.symbols
+        for fold in folds
+        if head_of(count) in tuple("nNm") and count.args[1:] == fold.args[1].parts[-1:]
+    }
+    return substituted(left, counts), substituted(right, counts)
+
+
+def in_one_type(left: Node, right: Node) -> Sides:
+    """X as the bold X beside it, where the writer has set only some of them in bold."""
+    symbols = dict.fromkeys(Node("", left, right).symbols)
+    bold = (each for each in symbols if each.op == "name" and r"\bm " in each.text)
+    pairs = {plain: each for each in bold if (plain := name(_letter(each))) in symbols}
+
+    def visit(node: Node) -> Node:
+        return pairs.get(node, node) if is_symbol(node) else node.mapped(visit)
+
+    return visit(left), visit(right)
+
+
 def _letter(symbol: Node) -> str:
     return head_of(symbol).replace(r"\bm ", "")
 
@@ -68,7 +93,7 @@ def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iter
     if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
         return left, right
     averaged = (each for part in step.parts if moment_of(part) for each in part.symbols)
-    random = averaged_symbols(step) or {each for each in averaged if head_of(each) in ("X", "Y", "Z")}
+    random = averaged_symbols(step) or {each for each in averaged if _letter(each) in tuple("XYZxyz")}
     random, values = {each for each in random if head_of(each) not in _MOMENTS}, dict[Node, Node]()
     for symbol in (each for each in step.symbols if head_of(each) in _MOMENTS):
         kind = _MOMENTS[head_of(symbol)]

@@ -17,7 +17,7 @@ from dpmath.reader.premises.events import by_indicators, by_outcomes
 from dpmath.reader.premises.guessing import guessed_densities
 from dpmath.reader.premises.independence import moments_apart
 from dpmath.reader.premises.laws import Law, density_in, is_a_law
-from dpmath.reader.premises.namesakes import as_entries, with_usual_moments
+from dpmath.reader.premises.namesakes import as_counts, as_entries, in_one_type, with_usual_moments
 from dpmath.reader.premises.pieces import distance, is_atomic, nameable_parts, outline, pieces
 from dpmath.reader.premises.probability import (
     Sides,
@@ -38,6 +38,7 @@ MOST_STATES, MOST_OFFERED, MOST_SINGLY, MOST_MOVES, MOST_PARTS = 20, 8, 2, 8, 90
 # What a move costs, against 1 for a piece that stands on one side only.
 DEFINITION, CONVENTION, SOLUTION, GUESS = 0.2, 0.3, 0.45, 0.44
 BAYES = mark("the posterior is proportional to the likelihood times the prior")
+_ONE_TYPE = mark("a letter means the same in bold and in plain type")
 _REMARKS = {
     DEFINITION: mark("the page's {names} written out"),
     CONVENTION: mark("the usual meaning of {names}"),
@@ -236,6 +237,7 @@ class Premises:
             (by_the_joint, "the densities are those of one joint distribution"),
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
             (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
+            (as_counts, "n_k is the number of items in group k"),
             (by_indicators, "a probability is the mean of an indicator"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
@@ -244,6 +246,8 @@ class Premises:
         if self.are_independent:
             apart = partial(moments_apart, usage=self.conventions.kinds.usage)
             whole.append((apart, "its random quantities are independent"))
+        if _ONE_TYPE not in used:
+            yield Move(in_one_type, CONVENTION, remark=_ONE_TYPE)
         parts = Node("", *state.sides).parts
         if not all(map(is_symbol, (*here, *there))) or any(
             is_a_law(each) or _is_an_entry(each) for each in parts

@@ -1,6 +1,8 @@
 """A formula cut into chains, and each chain into sides, so that one bad side costs only its own steps."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
+from unicodedata import east_asian_width
 
 from dpmath.proof.readers.tex.tokens import PROSE, Token
 
@@ -28,13 +30,19 @@ class Chain:
 def chains_in(tokens: list[Token]) -> list[Chain]:
     items = _items([token for token in tokens if token.text not in _LAYOUT])
     heads = [item[0].text for item in items]
-    items = [item for at, item in enumerate(items) if heads[at] != "&" and not _is_in_the_margin(heads, at)]
+    items = [
+        [item[0]._replace(text=";")] if _parts_two_equations(heads, at) else item
+        for at, item in enumerate(items)
+        if not _is_in_the_margin(heads, at)
+    ]
+    items = [item for item in items if item[0].text != "&"]
     heads = [item[0].text for item in items]
     chains = [chain := Chain()]
     leading = chain  # the one that a row which starts with a sign goes on from
     for at, item in enumerate(items):
         if heads[at] in RELATIONS:
-            chain = leading if at and heads[at - 1] == _ROW else chain
+            is_after_words = heads[max(at - 2, 0) : at] == [PROSE, _ROW] and len(leading.signs) == 1
+            chain = leading if at and heads[at - 1] == _ROW and not is_after_words else chain
             if chain.signs and not chain.sides[-1]:  # some repeat the last sign of a row on the next
                 del chain.signs[-1], chain.sides[-1]
             chain.signs.append(item[0])
@@ -60,7 +68,7 @@ def _without_remarks(side: list[Token]) -> list[Token]:
     *before, last = _items(side) or [[]]
     inside = [token.text for token in last[1:-1]]
     if before and inside and last[0].text == "(":
-        if inside[0] == r"\because" or set(inside) == {PROSE}:
+        if inside[0] == r"\because" or set(inside) == {PROSE} or _is_in_cjk(inside):
             return _without_remarks(side[: -len(last)])
         if before[-1][0].text == r"\dots" and (len(inside) < 3 or "".join(inside).replace(".", "").isdigit()):
             return side[: -len(last) - 1]
@@ -68,11 +76,26 @@ def _without_remarks(side: list[Token]) -> list[Token]:
     return side[:-1] if is_dangling else side
 
 
+def _is_in_cjk(texts: list[str]) -> bool:
+    """Such words are often typed with no \\text round them. One or two may be a name."""
+    return sum(len(each) == 1 and east_asian_width(each) == "W" for each in texts) > 2
+
+
 def _is_in_the_margin(heads: list[str], at: int) -> bool:
     """Whether it is a word in a last column of its own, which gives the reason for its row."""
     is_alone = at > 1 and heads[at - 1] == "&" and heads[at + 1 : at + 2] in ([], [_ROW])
     before = next((each for each in reversed(heads[:at]) if each != "&"), _ROW) if is_alone else _ROW
     return heads[at].startswith(r"\mathrm") and before not in (_ROW, *_JOINING)
+
+
+def _parts_two_equations(heads: list[str], at: int) -> bool:
+    """Whether it is the middle & of a &= b & c &= d."""
+    if heads[at] != "&":
+        return False
+    cells = (takewhile(_ROW.__ne__, each) for each in (reversed(heads[:at]), heads[at + 1 :]))
+    before, after = ([each for each in cell if each not in ("&", r"\quad")] for cell in cells)
+    has_signs = all(RELATIONS.intersection(each) for each in (before, after))
+    return has_signs and before[0] not in _JOINING and after[0] not in _JOINING - {"-"}
 
 
 def _labels_a_sign(heads: list[str], at: int) -> bool:

@@ -104,6 +104,10 @@ class Kinds:
                 self._make_alike(sides)
         self._find_entries(parts)
         self.transposed = {part.args[0] for part in parts if part.op == "transpose"}
+        products = (part.args for part in parts if part.op == "mul")
+        triples = (each[at : at + 3] for each in products for at in range(len(each) - 2))
+        forms = {inner for row, inner, column in triples if row == Node("transpose", column)}
+        self.symmetric |= forms - self.transposed
 
     def _find_entries(self, parts: Sequence[Node]) -> None:
         """Beside a vector x, the x_i are its entries, unless one is itself used as a vector."""

@@ -191,7 +191,7 @@ class Meaning(Calculus):
             return build.indicator(self.term(indices[0]))
         if is_constant_vector(node) and len(indices) == 1:
             return self.term(Node("stack", name("ι"), number(1), indices[0], base))
-        is_entry = len(indices) <= 2 and all(each.op in ("name", "number", "add") for each in indices)
+        is_entry = len(indices) <= 2 and all(each.op in ("name", "sub", "number", "add") for each in indices)
         if base.op == "bracket" and indices[0].op == "event" and indices[0].text == "=" and len(indices) == 1:
             return self.term(Node("at", *indices[0].args, base))
         if base.op in ("bracket", "matrix") and is_entry and (whole := self.term(base)).sort.shape:

@@ -18,7 +18,7 @@ from dpmath.proof.terms import INTEGER, ONE, PI, REAL, Sort, Symbol, Term, matri
 from dpmath.proof.terms import constructors as build
 
 T = TypeVar("T")
-_SIZE_LETTERS = tuple("dDpnNMkmKv")
+SIZE_LETTERS = tuple("dDpnNMkmKv")
 
 
 class Implicit(Exception):
@@ -119,13 +119,13 @@ class Naming(ABC):
             return
         taken = {size.label[0] for size in sizes if size.op == "symbol"}
         sides = [{each for each in tree.symbols if head_of(each) in tree.letters} for tree in trees]
-        counts = (each for side in sides for each in side if head_of(each) in _SIZE_LETTERS)
+        counts = (each for side in sides for each in side if head_of(each) in SIZE_LETTERS)
         counts = (
             each for each in counts if self.kinds.of(each) == "scalar" and not self.usage.is_member(each)
         )
         letters = {
             str(each): each
-            for each in sorted(counts, key=lambda each: (_SIZE_LETTERS.index(head_of(each)), each.tex))
+            for each in sorted(counts, key=lambda each: (SIZE_LETTERS.index(head_of(each)), each.tex))
         }
         lonely = [
             text

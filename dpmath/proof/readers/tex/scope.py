@@ -72,7 +72,9 @@ class Scope:
         if plainer and self.reading.choose("bar", "", "a bar over a power is over its base", is_habit=True):
             return plainer[0]
         index = name("i")
-        low, high = map(self.of, map(without_places, self.usage.ranges.get(index, (number(1), name("n")))))
+        ranges = self.usage.ranges
+        usual = ranges.get(index) or ranges.get(name("n")) or (number(1), name("n"))
+        low, high = map(self.of, map(without_places, usual))
         members = {each: Node("sub", each, index) for each in body.symbols if each.op == "name"}
         total = Node("over", index, low, high, substituted(body, members), text=r"\sum")
         return Node("frac", total, high, span=node.span)

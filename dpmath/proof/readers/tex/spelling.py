@@ -58,7 +58,8 @@ _SYNONYMS = {
     r"\tr": r"\Tr \trace \Trace",
     r"\sign": r"\sgn",
     r"\Rightarrow": r"\Leftrightarrow \implies \iff \Longrightarrow \Longleftrightarrow \therefore "
-    r"\longrightarrow \Leftarrow \leftrightarrow \Longleftarrow",
+    r"\longrightarrow \Leftarrow \leftrightarrow \Longleftarrow \Downarrow \Uparrow \Updownarrow",
+    "B": r"\Beta",
 }
 _SPELT = {other: one for one, others in _SYNONYMS.items() for other in others.split()} | {r"\ ": ""}
 # Slanted capitals and upright small letters.
@@ -92,6 +93,7 @@ _CONNECTIVES = {"if", "and", "or", "where", "for", "with", "when", "otherwise", 
 _CONNECTIVES |= {"because", "hence", "thus", "therefore", "by", "from", "using", "but", "while", "given"}
 # Names that people type without a backslash. One of two letters must be a whole word.
 _TYPED = {">=": r"\geq", "<=": r"\leq", "!=": r"\neq", "==": "=", "=>": r"\Rightarrow"}
+_HIRAGANA = re.compile("[\N{HIRAGANA LETTER SMALL A}-\N{HIRAGANA LETTER SMALL KE}]")
 _BARE = re.compile(
     r"argmax|argmin|const|exp|logit|log|sin|cos|det|"
     r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|"
@@ -106,10 +108,16 @@ def tokens_of(source: str, offset: int, macros: Mapping[str, Macro]) -> list[Tok
     if len(tokens := lex(source, offset)) > MOST_TOKENS:
         raise Unreadable(f"it has more than {MOST_TOKENS:,} tokens", offset)
     try:
-        respelt = list(_respelt(_half_paired(expanded(tokens, {**macros, **_REWRITES}))))
+        respelt = _with_plain_bars(list(_respelt(_half_paired(expanded(tokens, {**macros, **_REWRITES})))))
         return _with_signs_joined(with_idioms_respelt(_with_words_joined(respelt)))
     except RecursionError:
         raise Unreadable("it is nested too deeply", offset) from None
+
+
+def _with_plain_bars(tokens: list[Token]) -> list[Token]:
+    r"""Some write ``\lvert`` for "given", and then nothing closes it."""
+    used = {r"\lvert", r"\rvert"}.intersection(token.text for token in tokens)
+    return [each._replace(text="|") if {each.text} == used else each for each in tokens]
 
 
 def _half_paired(tokens: list[Token]) -> list[Token]:
@@ -144,7 +152,10 @@ def _respelt(tokens: list[Token]) -> Iterator[Token]:
     while at < len(tokens):
         (text, start, end), at = tokens[at], at + 1
         following = tokens[at].text if at < len(tokens) else ""
-        if text in _SIZES and following:
+        if text in _SIZES and following == "{":  # as in \big{(}
+            inside, at = argument(tokens, at)
+            yield from _respelt(inside)
+        elif text in _SIZES and following:
             bracket, at = _SPELT.get(following, following), at + 1
             if bracket != ".":
                 yield Token(_BARS.get(text, "|") if bracket == "|" else bracket, start, tokens[at - 1].end)
@@ -183,6 +194,8 @@ def _respelt(tokens: list[Token]) -> Iterator[Token]:
             yield Token(text, start, end)
         elif (text, following) == ("{", "}") and _only_spaces(tokens, at - 1):
             at += 1
+        elif _HIRAGANA.fullmatch(text):  # Japanese words need no \text
+            yield Token(PROSE, start, end)
         elif spelt := _SPELT.get(text, text):
             yield Token(spelt, start, end)
 
@@ -212,7 +225,7 @@ def _in_font(font: str, tokens: list[Token], start: int, end: int) -> list[Token
     if font in _BOLD and len(word) > 2 and word.isalpha() and word.isascii():
         return [Token(_word(word), start, end)]
     if font in _BOLD and inside and is_letter(inside[0].text):
-        inside[0] = Token(rf"\bm {inside[0].text}", start, end)
+        inside = [Token(rf"\bm {inside[0].text}", start, end), *_emboldened(inside[1:])]
     elif font not in _BOLD and word.rstrip(".").isalnum() and not word.isdigit():
         spaced = inside[-1].end - inside[0].start > length and font.startswith(r"\text")
         word = word.rstrip(".")
@@ -224,6 +237,16 @@ def _in_font(font: str, tokens: list[Token], start: int, end: int) -> list[Token
     if len(inside) == 1:
         return [Token(inside[0].text, start, end)]
     return [Token("{", start, end), *inside, Token("}", start, end)]
+
+
+def _emboldened(tokens: list[Token]) -> Iterator[Token]:
+    """Each letter that is in no script."""
+    at = 0
+    while at < len(tokens):
+        first, end = tokens[at], argument(tokens, at + 1)[1] if tokens[at].text in ("_", "^") else at + 1
+        is_plain = first.text in GREEK or (len(first.text) == 1 and first.text.isalpha())
+        yield from [first._replace(text=rf"\bm {first.text}")] if is_plain else tokens[at:end]
+        at = end
 
 
 def _with_words_joined(tokens: list[Token]) -> list[Token]:

@@ -215,7 +215,9 @@ class _Parser(Cursor):
         if signs == [r"\neq"]:
             skipped, signs = rest, []
         lower = self.lower_limit(signs, rest, own[len(index) :]) if signs else NOTHING
-        if signs == ["="] and split(index, {"+"})[1]:  # as in n_1 + … + n_k = n
+        if (
+            signs == ["="] and split(index, {"+", ":", "|", r"\mid"})[1]
+        ):  # as in n_1 + n_2 = n, or i : z_i = k
             lower = Node("verbatim", self.loosely(index), lower)
         lower = Node("except", lower, self.inner(skipped[0])) if skipped else lower
         upper = self.loosely(above) if above else Node("infinity") if signs == [r"\geq"] else NOTHING
@@ -275,7 +277,7 @@ class _Parser(Cursor):
             )
         if text == r"\sqrt":
             return self.made(first, "sqrt", self.inner(self.group()))
-        if text in ("|", r"\|"):
+        if text in ("|", r"\|", r"\mid"):
             return self.between_bars(first)
         if text in OPENERS or text in (BLOCK, CASES):
             return self.bracketed(first)
@@ -339,7 +341,7 @@ class _Parser(Cursor):
         if len(found) <= doubled or (doubled and parts[1]):
             raise Unreadable(f"a {first.text} has no partner", first.start)
         self.at += len(parts[0]) + 1 + doubled
-        return self.made(first, "abs" if first.text == "|" and not doubled else "norm", self.inner(parts[0]))
+        return self.made(first, "norm" if first.text == r"\|" or doubled else "abs", self.inner(parts[0]))
 
     def bracketed(self, first: Token) -> Node:
         start, depth = self.at, 1

@@ -20,6 +20,7 @@ _TYPED = {letter: command for command, letter in GREEK.items()}
 _TYPED |= {"−": "-", "×": r"\times", "·": r"\cdot", "∝": r"\propto", "∞": r"\infty", "∑": r"\sum", "＝": "="}
 _TYPED |= {"∏": r"\prod", "∫": r"\int", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq"}
 _TYPED |= {"，": ",", "、": ",", "．": ".", "。": ".", "...": r"\dots", "…": r"\dots", "⋯": r"\dots"}
+_TYPED |= {"（": "(", "）": ")", "＋": "+"}
 _TOKEN = re.compile(
     r"%[^\n]*|\s+|(\\(?:begin|end)\s*\{[A-Za-z]+\*?\}|\\[A-Za-z]+|\\.|:=|\.\.\.|.)", re.DOTALL
 )
