@@ -37,7 +37,7 @@ def is_unsure(one: Interpretation) -> bool:
         or may_be_rounded(one.sense)
         or one.may_be_complex
         or _is_a_differential(one.sides[0])
-        or any(map(_misses_its_variable, Node("", *one.sides).parts))
+        or any(map(_misses_its_variable, Node("", *one.rewriting.sides).parts))
     )
 
 

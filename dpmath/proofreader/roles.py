@@ -15,7 +15,7 @@ from dpmath.proof.readers.tex.usage import Usage, moment_of
 from dpmath.proofreader.alarms import FEWEST_PARTS
 from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import is_an_inequality
-from dpmath.reader.premises.laws import is_a_law
+from dpmath.reader.premises.laws import is_a_law, is_dirichlet
 from dpmath.reader.premises.pieces import is_unknown_call, outline, pieces
 from dpmath.reader.premises.probability import is_known_at
 from dpmath.reader.premises.search import CONVENTION, Rewriting
@@ -26,7 +26,7 @@ _OPERATIONS = ("over", "integral", "derivative", "binom", "factorial")
 
 def is_a_name(side: Node) -> bool:
     """A symbol or an unknown function, which the step may be defining."""
-    return is_symbol(side) or (is_unknown_call(side) and not is_a_law(side))
+    return is_symbol(side) or (is_unknown_call(side) and not (is_a_law(side) or is_dirichlet(side)))
 
 
 def names(side: Node, other: Node) -> bool:

@@ -89,10 +89,14 @@ class Judge:
             mended = self.examiner.weighed(statement, self.examiner.mended[left], right, sign.text != "=")
             alarm = self.examiner.suspect(mended, left, right).with_a_repair(only=right)
             return alarm or suspect.with_a_repair(only=right)
+        is_loose = any(each.text == r"\propto" for each in statement.signs[:place])
+        if is_loose and (alarm := suspect.up_to_a_factor(sign)):
+            return alarm
         alarm = suspect.by_a_dropped_factor() or suspect.by_a_misprint() or suspect.with_a_repair()
         if not alarm or alarm.side is left:
             alarm = suspect.by_a_definition() or alarm
-        alarm = alarm or suspect.up_to_a_factor(sign) or suspect.on_its_face() or suspect.in_what_is_new()
+        alarm = alarm or (None if is_loose else suspect.up_to_a_factor(sign))
+        alarm = alarm or suspect.on_its_face() or suspect.in_what_is_new()
         if not alarm and suspect.failed and self._is_bridged(statement, place):
             alarm = suspect.between_two_that_agree(statement.sides[place + 2])
         is_unmended = alarm and alarm.side is right and not alarm.edit

@@ -13,10 +13,12 @@ from dpmath.proof.readers.tex.tokens import Unreadable
 from dpmath.proof.terms.constructors import converges
 from dpmath.proof.verdict import Status, Verdict
 from dpmath.reader.interpreting import Interpretation, Refits, is_a_limit
+from dpmath.reader.premises.simplex import over_the_simplex
 from dpmath.reader.questions import Question
 
 MOST_READINGS, MOST_VERDICTS, WORK_FOR_LIMITS = 30, 2, 80_000
 FINITE = "finite sums and points stood in for its expectations, its limits or its unstated ranges"
+SIMPLEX = "Dirichlet's integral was taken as known"
 
 Decide = Callable[[Claim], Verdict]
 
@@ -75,6 +77,8 @@ def verdict_under(one: Interpretation, claim: Claim, decide: Decide) -> Verdict:
         return Verdict(Status.UNDECIDED, reason=reason, claim=verdict.claim)
     if verdict and one.meaning.finite:
         return Verdict(Status.CHECKED, "finite sums of every length", FINITE, claim=verdict.claim)
+    if verdict and any(move.change is over_the_simplex for move in one.rewriting.moves):
+        return Verdict(Status.CHECKED, reason=SIMPLEX, claim=verdict.claim)
     return verdict
 
 

@@ -52,7 +52,6 @@ S_{xy} = \sum_{i=1}^\ell (x_i - \bar x) \cdot (y_i - \bar y)
 O = 0
 \mathbf{O} = 0
 r_{xy} = \frac{s_{xy}}{s_x s_y}
-\mathrm{Dir}(x; a) = \Gamma(\sum_{i=1}^\ell a_i) \prod_{i=1}^\ell \frac{x_i^{a_i - 1}}{\Gamma(a_i)}
 \mathrm{Mult}(x; n, p) = n! \prod_{i=1}^\ell \frac{p_i^{x_i}}{x_i!}
 """
 _LENGTH = name(r"\ell")

@@ -119,7 +119,12 @@ def is_a_law(side: Node) -> bool:
     """Whether it names a distribution by its parameters alone."""
     family, marks = signature(law) if (law := unbracketed(side)).op == "call" else ("", "")
     is_distinctive = len(family) > 1 or family == "N"  # G(a, b) is likelier any function
-    return is_distinctive and set(marks) <= {","} and (family, f";{marks}") in VOCABULARY
+    is_a_family = (family, f";{marks}") in VOCABULARY or is_dirichlet(law)
+    return is_distinctive and set(marks) <= {","} and is_a_family
+
+
+def is_dirichlet(node: Node) -> bool:
+    return node.op == "call" and stem(head_of(node.args[0])) in ("Dir", "Dirichlet")
 
 
 def as_a_density(side: Node, point: Node | None) -> Node:

@@ -33,6 +33,7 @@ from dpmath.reader.premises.probability import (
     with_laws_as_densities,
 )
 from dpmath.reader.premises.rules import Rule, replaced
+from dpmath.reader.premises.simplex import over_the_simplex, with_dirichlet_densities
 
 MOST_STATES, MOST_OFFERED, MOST_SINGLY, MOST_MOVES, MOST_PARTS = 20, 8, 2, 8, 900
 # What a move costs, against 1 for a piece that stands on one side only.
@@ -238,6 +239,8 @@ class Premises:
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
             (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
             (as_counts, "n_k is the number of items in group k"),
+            (partial(with_dirichlet_densities, subject=self.subject), "Dir is the Dirichlet density"),
+            (over_the_simplex, "its integral is Dirichlet's, over the simplex"),
             (by_indicators, "a probability is the mean of an indicator"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),

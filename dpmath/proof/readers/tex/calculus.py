@@ -93,8 +93,11 @@ class Calculus(Naming, ABC):
         return _over_entries(column, lambda unit, entry: entry * (unit * unit.T))
 
     def _limit(self, variable: Node, target: Node, body: Node) -> Term:
-        is_smooth = all(part.op in _SMOOTH and part.text not in (*WAVES, "sign") for part in body.parts)
-        if target.op == "infinity" and is_smooth and not self.reading.choose("endless", _ENDLESS, ""):
+        if (
+            target.op == "infinity"
+            and _is_smooth(body, variable)
+            and not self.reading.choose("endless", _ENDLESS, "")
+        ):
             return self.term(_at_infinity(variable, body))
         self.finite = True
         is_point = target.op != "verbatim" and all(part.op != "infinity" for part in target.parts)
@@ -259,6 +262,13 @@ def _lengths_along(index: Symbol, term: Term) -> list[Term]:
         for size, each in zip(build.shape(array), at, strict=False)
         if each == index
     ]
+
+
+def _is_smooth(node: Node, variable: Node) -> bool:
+    if is_symbol(node):
+        return variable not in node.symbols[1:]
+    is_plain = node.op in _SMOOTH and node.text not in (*WAVES, "sign")
+    return is_plain and all(_is_smooth(arg, variable) for arg in node.args)
 
 
 def _at_infinity(variable: Node, body: Node) -> Node:

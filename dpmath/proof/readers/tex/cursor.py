@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from dpmath.proof.readers.tex.nodes import ACCENTS, Node, is_symbol, number
-from dpmath.proof.readers.tex.splitting import split
+from dpmath.proof.readers.tex.splitting import split, verbatim
 from dpmath.proof.readers.tex.tokens import Token, Unreadable, argument, is_letter
 
 MOST_SCRIPTS = 8
 TRANSPOSES = {"T", r"\top", r"\mathrm{T}", r"\mathrm{t}", r"\bm T", r"\mathcal{T}"}
+_TOTALS = {r"\cdot", "."}
 _TAKES = {r"\frac": 2, r"\sqrt": 1} | dict.fromkeys(ACCENTS, 1)
 
 
@@ -89,6 +90,12 @@ class Cursor(ABC):
             return [Node("name", text=r"\ast", span=token[1:]) for token in tokens]
         if all(is_letter(token.text) or token.text.isdigit() for token in tokens):
             return [alone(self.inner([token])) for token in tokens]
+        if not _TOTALS.isdisjoint((tokens[0].text, tokens[-1].text)):  # n_{·k} is a total over one index
+            kept = [token for token in tokens if token.text != ","]
+            if all(is_letter(token.text) or token.text in _TOTALS for token in kept):
+                return [
+                    alone(self.inner([each])) if is_letter(each.text) else verbatim([each]) for each in kept
+                ]
         return [alone(self.loosely(part)) for part in split(tokens, {","})[0]]
 
     def raised(self, first: Token, base: Node, above: list[Token]) -> Node:
@@ -107,7 +114,7 @@ class Cursor(ABC):
         is_label = set(texts) <= {"'", "*", "+", "-", r"\dagger"} or (
             len(texts) == 1 and texts[0].startswith(r"\mathrm")
         )
-        if is_label and is_symbol(base):
+        if (is_label or _leaves_an_item_out(base, texts)) and is_symbol(base):
             primes = set(texts) == {"'"}
             return self.renamed(
                 first, base, f"%s{''.join(texts)}" if primes else f"{{%s}}^{{{' '.join(texts)}}}"
@@ -126,6 +133,14 @@ class Cursor(ABC):
 
 def _without(tokens: list[Token], text: str) -> list[Token]:
     return [token for token in tokens if token.text not in (text, "{", "}")]
+
+
+def _leaves_an_item_out(base: Node, texts: list[str]) -> bool:
+    """As in a Gibbs sampler's n^{¬i}, n^{∖i}, n_k^{−i} and n_k^{−(d, w)}. But x^{−i} is a power."""
+    is_plain = all(is_letter(each) or each in "(,)" for each in texts[1:])
+    is_an_item = base.op == "sub" and not set(texts).isdisjoint("ij,")
+    marks = (r"\neg", r"\backslash", r"\setminus", *["-"] * is_an_item)
+    return len(texts) > 1 and texts[0] in marks and is_plain
 
 
 def _numbers_a_sample(texts: list[str]) -> bool:
