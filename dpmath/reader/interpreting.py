@@ -281,6 +281,11 @@ class Interpretation:
         """Integrals and series, which are dear to evaluate."""
         return any(map(is_a_limit, (*self.lhs.walk(), *self.rhs.walk())))
 
+    @property
+    def has_cases(self) -> bool:
+        """Then a few points may all fall in one of them."""
+        return any(part.op == "cases" for side in (self.lhs, self.rhs) for part in side.walk())
+
     @cached_property
     def _needed(self) -> list[Term]:
         return list(dict.fromkeys(each for side in (self.lhs, self.rhs) for each in to_have_a_value(side)))

@@ -52,7 +52,7 @@ def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weig
         if one.has_limits and sum(each.work for each in found.tried) > WORK_FOR_LIMITS:
             continue
         found.tried.append(one)
-        found.holds_mostly |= bool(one.agrees) and not (one.liberties or one.rewriting.moves)
+        found.holds_mostly |= bool(one.agrees) and not (one.liberties or one.rewriting.moves or one.has_cases)
         if one.agrees or (one.agrees is None and not asked and len(found.tried) <= 2):
             found.verdict = verdict_under(one, one.claim(), decide)
             if found.verdict.meets("checked"):

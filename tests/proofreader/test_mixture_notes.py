@@ -15,6 +15,7 @@ def last_step(chain):
     "count",
     [
         r"m_k^{-i}",
+        r"m_{k,\neg i}^{(t)}",
         r"m_k^{\neg i}",
         r"m_{d,k}^{\backslash i}",
         r"m_k^{-(d,w)}",
@@ -39,6 +40,11 @@ def test_a_plain_letter_still_has_negative_powers():
             KERNEL,
             r"\mathrm{Dir}(\rho | a_1 + m_1, \dots, a_K + m_K)",
             r"\mathrm{Dir}(\rho | a_1 + m_1 - 1, \dots, a_K + m_K - 1)",
+        ),
+        (
+            r"s = \sum_{i=1}^m I(z_i = k) (w_i - c)^2 = \sum_{i=1}^m I(z_i = k) ",
+            "(w_i^2 - 2 w_i c + c^2)",
+            "(w_i^2 - w_i c + c^2)",
         ),
         (KERNEL, r"\mathrm{Dir}(a + m)", r"\mathrm{Dir}(a + m - 1)"),
         (

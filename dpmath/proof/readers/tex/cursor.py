@@ -96,7 +96,11 @@ class Cursor(ABC):
                 return [
                     alone(self.inner([each])) if is_letter(each.text) else verbatim([each]) for each in kept
                 ]
-        return [alone(self.loosely(part)) for part in split(tokens, {","})[0]]
+        parts = split(tokens, {","})[0]
+        return [
+            verbatim(each) if each and each[0].text == r"\neg" else alone(self.loosely(each))
+            for each in parts
+        ]
 
     def raised(self, first: Token, base: Node, above: list[Token]) -> Node:
         texts = [token.text for token in above if token.text not in ("{", "}")]

@@ -157,6 +157,9 @@ class Meaning(Calculus):
         if node.text.startswith((r"\land", r"\lor")):
             events = (self.term(unbracketed(each)) for each in node.args)
             return reduce(and_ if "and" in node.text else or_, events)
+        if node.text in ("=", r"\neq") and all(is_symbol(each) or each.text.isdigit() for each in node.args):
+            for label in (each for each in node.args if self.kinds.of(each) == "scalar"):
+                self.whole(label)  # in [z = k], real numbers drawn at random would never be equal
         return reduce(and_, self.conditions(node.args, node.text.split()))
 
     def _infix(self, node: Node) -> Term:
