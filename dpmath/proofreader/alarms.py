@@ -157,7 +157,7 @@ class Suspect:
     def on_its_face(self, by_convention: bool = False) -> Alarm | None:
         """Both sides are explicit formulas in the same symbols, and nothing may be tying those together."""
         for one in self.failed:
-            is_plain = one.is_transparent and not one.exceptions
+            is_plain = (one.is_transparent or excuses.only_lacks_limits(one)) and not one.exceptions
             is_plain &= by_convention or all(move.is_certain for move in one.rewriting.moves)
             is_plain = is_plain and not one.liberties and (not one.rewriting.distance or one.cancels)
             if is_plain and not any(excuse(one) for excuse in excuses.OF_PLAIN_STEPS):

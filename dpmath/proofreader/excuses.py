@@ -114,6 +114,14 @@ def works_one_out(one: Interpretation) -> bool:
     return len(limits) > 1 or (one.meaning.finite and bool(lonely))
 
 
+def only_lacks_limits(one: Interpretation) -> bool:
+    """Whether all that had a stand-in is one set or unstated range, over which both sides sum."""
+    parts = Node("", *one.rewriting.sides).parts
+    has_other_stand_ins = any(moment_of(part) or part.op == "integral" or is_over(part, r"\lim") for part in parts)
+    left, right = ({part.args[:3] for part in side.parts if part.op == "over"} for side in one.rewriting.sides)
+    return len(left) == 1 and left == right and not (has_other_stand_ins or one.meaning.opaque or one.may_be_complex)
+
+
 def regroups(one: Interpretation) -> bool:
     """Whether its ranges are sets such as {j : z_j = 1}, which may make up another range."""
     left, right = ({p.args[1:3] for p in side.parts if p.op == "over"} for side in one.sides)

@@ -79,3 +79,10 @@ def test_what_rests_on_dirichlets_integral_is_not_called_proved():
 def test_a_kernel_is_only_proportional_to_its_density():
     chain = r"p(\rho | z) \propto \prod_{k=1}^K \rho_k^{a_k - 1} = \mathrm{Dir}(\rho | a)"
     assert last_step(chain).repair == r"\propto"
+
+
+def test_a_term_that_has_lost_its_clusters_count_is_found():
+    total = r"\sum_{i: z_i = k}"
+    chain = rf"s = {total} (w_i - c)^2 = {total} w_i^2 - 2 c {total} w_i + "
+    assert last_step(chain + "n_k c^2").status == "checked"
+    assert last_step(chain + "c^2").status == "refuted"
