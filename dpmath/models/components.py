@@ -15,11 +15,13 @@ _UNKNOWN_SHARE = 0.25
 class Components:
     """Clusters are fitted to z = x @ `directions`. Given z, a row x is as under N(0, `covariance`).
 
-    So p(x) = p(z) N(x) / N(z), where N is the density under that one Gaussian.
+    So p(x) = p(z) N(x) / N(z), where N is the density under that one Gaussian. Far out, p(x | z) has
+    the tails of a power law instead, of weight about `tails`. Otherwise one wild cell would cost its square.
     """
 
     directions: Floats
     covariance: Floats
+    tails: float = 0.0  #: Files before version 5 had none.
 
     def __eq__(self, other: object) -> bool:
         mine = vars(self).values()
@@ -69,6 +71,9 @@ class Components:
         white = np.linalg.solve(root, X.T).T
         u, unseen = white @ basis, len(columns) - len(M)
         squares = np.square(white - u @ basis.T).sum(axis=1) if unseen else np.zeros(len(X))
+        if self.tails and unseen:
+            power_law = unseen + (unseen + 1) * np.log(np.maximum(squares / unseen, 1))
+            squares = np.minimum(squares, power_law - 2 * np.log(self.tails))
         log_rest = -(squares + unseen * np.log(2 * np.pi)) / 2 - np.log(root.diagonal()).sum()
         if len(columns) == len(self.directions):
             return self.project(X), np.eye(len(M)), 0 * own, log_rest - np.linalg.slogdet(M)[1]

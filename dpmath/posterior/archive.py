@@ -18,7 +18,7 @@ from dpmath.posterior.files import written_whole
 from dpmath.tables import Schema
 
 FORMAT = "dpmath posterior"
-VERSION = 4
+VERSION = 5
 HEADER = "header.json"
 DAMAGE = (
     zipfile.BadZipFile,

@@ -135,7 +135,10 @@ class Mixtures:
             has_gaps = np.zeros(d, bool)
         elif points is not None:
             has_gaps = has_gaps | np.isnan(points).any(axis=0)
-        edges = np.flatnonzero(np.diff(np.cumsum(self.sizes * d + 4 * d * d) // BATCH, prepend=-1, append=-1))
+        # A cluster of many categories has no matrix of their size, and small batches of it would be slow.
+        coded = 0 if isinstance(self.base, Marginal) else np.count_nonzero(is_category(self.base))
+        costs = self.sizes * d + 4 * d * (d - max(coded - 32, 0))
+        edges = np.flatnonzero(np.diff(np.cumsum(costs) // BATCH, prepend=-1, append=-1))
         for low, high in pairwise(edges):
             sizes = self.sizes[low:high]
             places = np.repeat(self.starts[low:high] - (sizes.cumsum() - sizes), sizes) + np.arange(

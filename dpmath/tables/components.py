@@ -9,7 +9,7 @@ import numpy as np
 from ..models.components import Components
 from .measurements import typical_rows
 from .pilot import FEW_COLUMNS, Floats, evidence_for_clusters
-from .shapes import MANY, evidence_for_flat, evidence_for_groups
+from .shapes import directions_with_gaps, evidence_for_flat, evidence_for_groups
 
 #: Clusters differ in no more directions than this: each holds a covariance matrix of that size.
 MOST_DIRECTIONS = 32
@@ -17,8 +17,10 @@ MOST_DIRECTIONS = 32
 _NEARLY = 0.6
 #: A log Bayes factor that leaves little doubt of clusters, and the leading components taken without one.
 _CLEAR, _UNPICKED = 3, 4
+#: A column of noise takes about so much of that factor, so beyond this it hides nothing.
+_COST_OF_NOISE = 50
 _COUNTS = (1, 2, 3, 4, 6, 8, 11, 15, 20, 26)
-_ROWS, _COVARIANCE_ROWS, _FOLDS, _FAR = 1000, 20_000, 4, 30
+_ROWS, _COVARIANCE_ROWS, _FOLDS, _FAR, _TAILS = 1000, 20_000, 4, 30, 1e-8
 
 
 def choose_components(table: Floats) -> Components | None:
@@ -33,13 +35,12 @@ def choose_components(table: Floats) -> Components | None:
     d, most = Z.shape[1], min(MOST_DIRECTIONS, max(Z.shape[1] // 3, 11, int(1000 / len(table) ** 0.5)))
     n, leading = len(rows := typical_rows(Z, _ROWS)), min(most, d - 1, len(Z) // 4)
     # A few columns are reduced only if they hide the groups, and there are rows enough to choose by.
-    if d <= FEW_COLUMNS and (n < 10 * d or evidence_for_clusters(rows) > max(_CLEAR, n / 10)):
+    if d <= FEW_COLUMNS and (n < 10 * d or evidence_for_clusters(rows) > _COST_OF_NOISE * d):
         return None
-    scores = rows @ (pool := np.hstack([np.eye(d), _principal_axes(Z)[:, :leading]]))
-    pool, scores = (each / np.maximum(scores.std(axis=0), 1e-6) for each in (pool, scores))
-    alone = evidence_for_groups(scores.T, n, (2, 3))
-    for j in np.flatnonzero((flat := evidence_for_flat(scores.T)) > alone.clip(0)):
-        alone[j] = many if (many := evidence_for_groups(scores.T[[j]], n, MANY)[0]) > flat[j] else -np.inf
+    pool = np.hstack([np.eye(d), _principal_axes(Z)[:, :leading], directions_with_gaps(rows)])
+    scores = rows @ (pool := pool / np.maximum((rows @ pool).std(axis=0), 1e-6))
+    alone = evidence_for_groups(scores.T[: d + leading], n, (2, 3))
+    alone[evidence_for_flat(scores.T[: d + leading]) > alone.clip(0)] = -np.inf
     ranked = [j for j in np.argsort(-alone).tolist() if alone[j] > -3]  # Weak alone may tell beside others.
     rankings = [range(d, d + leading), [j for j in ranked if j < d], [j for j in ranked if j >= d]]
 
@@ -62,8 +63,8 @@ def choose_components(table: Floats) -> Components | None:
         return max(tried, key=weigh, default=frozenset())
 
     first, columns, others = map(best_prefix, rankings)
-    candidates = [each for each in (first, columns, others, first | columns) if 0 < len(each) <= most]
-    best = max(candidates, key=weigh)
+    candidates = first, columns, others, first | columns, frozenset(range(d + leading, pool.shape[1]))
+    best = max((each for each in candidates if 0 < len(each) <= most), key=weigh)
     kept = d <= MOST_DIRECTIONS and weigh(frozenset(range(d))) > _NEARLY * weigh(best) > 0
     if kept or (d <= FEW_COLUMNS and weigh(best) < _CLEAR):
         return None
@@ -73,7 +74,7 @@ def choose_components(table: Floats) -> Components | None:
     hidden = (np.abs(table) > _FAR)[np.abs(np.nan_to_num(table) @ pool[:, list(best)]).max(axis=1) < _FAR]
     best |= set(np.unique(hidden[hidden.any(axis=1)].argmax(axis=1))[:FEW_COLUMNS].tolist())
     directions = pool[:, sorted(best)]
-    return Components(directions, _shared_covariance(Z, Z @ directions)) if len(best) < d else None
+    return Components(directions, _shared_covariance(Z, Z @ directions), _TAILS) if len(best) < d else None
 
 
 def _principal_axes(Z: Floats) -> Floats:

@@ -17,38 +17,34 @@ _SPARE_ROWS = 10
 def is_inlier(values: Floats) -> NDArray[np.bool_]:
     """Which values lie within three widths of the range of the central 98%. A gap does.
 
-    They must do so too when each different value counts once, so even a common fill value is an outlier.
+    The short side of a skewed column reaches less far. The test is made again with each different value
+    counted once, so even a common fill value is an outlier.
     """
     ordered, inliers = np.sort(values[~np.isnan(values)]), np.ones(len(values), dtype=bool)
     for pool in (ordered, np.unique(ordered)):
         if len(pool) >= 5:
             trimmed = max(1, len(pool) // 100, min(5, len(pool) // 20))
-            low, high = pool[trimmed], pool[-1 - trimmed]
+            low, middle, high = pool[[trimmed, len(pool) // 2, -1 - trimmed]]
             # The middle of a handful of values is often narrow by chance.
-            reach = 3 * max(1, 10 / len(pool)) ** 4 * (high - low) if high > low else np.inf
-            inliers &= ~((values < low - reach) | (values > high + reach))
+            reaches = np.minimum(3 * (high - low), 5 * np.diff([low, middle, high]) + (high - low) / 2)
+            below, above = reaches * max(1, 10 / len(pool)) ** 4 if high > low else (np.inf, np.inf)
+            inliers &= ~((values < low - below) | (values > high + above))
     return inliers
-
-
-def some_rows(n: int, most: int) -> NDArray[np.intp]:
-    """At most so many of n rows. The seed is fixed, so that the table alone decides what is fitted."""
-    return np.arange(n) if n <= most else np.random.default_rng(0).choice(n, most, replace=False)
 
 
 def typical_rows(Z: Floats, most: int) -> Floats:
     """The rows on which structures are compared: a sample, less blanks and outliers, with gaps filled."""
-    Z = Z[~np.isnan(Z).all(axis=1)]
-    Z = Z[some_rows(len(Z), most)]
+    # The seed is fixed, so that the table alone decides what is fitted.
+    Z = Z[np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(Z).all(axis=1)))[:most]]
     inliers = np.column_stack([is_inlier(column) for column in Z.T])
     whole = inliers.all(axis=1)
-    return roughly_filled(Z[whole] if whole.mean() > 0.75 else np.where(inliers, Z, np.nan))
+    return _roughly_filled(Z[whole] if whole.mean() > 0.75 else np.where(inliers, Z, np.nan))
 
 
-def roughly_filled(Z: Floats) -> Floats:
+def _roughly_filled(Z: Floats) -> Floats:
     """Each gap takes its value from the nearest row that has one. Means would line up as a false cluster."""
-    seen = ~np.isnan(Z)
-    filled, pool = np.where(seen, Z, 0), some_rows(len(Z), 500)
-    donors, known, gappy = filled[pool], seen[pool].astype(float), np.flatnonzero(~seen.all(axis=1))
+    filled = np.where(seen := ~np.isnan(Z), Z, 0)
+    donors, known, gappy = filled[:500].copy(), seen[:500].astype(float), np.flatnonzero(~seen.all(axis=1))
     for rows in np.array_split(gappy, 1 + len(gappy) // 2000):
         squares = filled[rows] ** 2 @ known.T - 2 * filled[rows] @ donors.T + seen[rows] @ donors.T**2
         # A column that cannot be compared counts as between two rows drawn at random.
@@ -70,15 +66,6 @@ def centre_and_scale(values: Floats) -> tuple[float, float]:
     # Squares are taken on a unit range, where they can neither overflow nor vanish.
     unit = (inliers - inliers[0]) / width
     return float(inliers[0] + width * unit.mean()), float(width * unit.std()) or 1.0
-
-
-def rounding_step(values: Floats) -> float:
-    """The spacing of the grid that the values were rounded to, or 0 if they show none."""
-    gaps = np.diff(np.unique(values))
-    if len(gaps) == 0 or len(gaps) == len(values) - 1:
-        return 0.0
-    step = np.quantile(gaps, 0.1, method="lower")
-    return float(step) if np.mean(np.abs(gaps / step - 1) < 0.01) > 0.25 else 0.0
 
 
 def looks_like_a_score(values: Floats) -> bool:
@@ -104,7 +91,8 @@ def linear_dependences(Z: Floats) -> dict[int, list[int]]:
     R = np.asarray(np.linalg.qr((Z - Z.mean(axis=0)) / np.sqrt(len(Z)), mode="r"))
     dependences: dict[int, list[int]] = {}
     for j, size in enumerate(np.abs(R.diagonal())[: len(Z) - _SPARE_ROWS + 1]):
-        if j and size <= np.clip(rounding_step(Z[:, j]) / 2, _EXACT, 0.05) and Z[:, j].std() > 10 * size:
+        step = np.quantile(gaps, 0.1) if 0 < len(gaps := np.diff(np.unique(Z[:, j]))) < len(Z) - 1 else 0
+        if j and size <= np.clip(step / 2, _EXACT, 0.05) and Z[:, j].std() > 10 * size:
             kept = np.setdiff1d(range(j), list(dependences)).astype(np.intp)
             weights = np.abs(np.linalg.lstsq(R[:, kept], R[:, j])[0])
             dependences[j] = kept[weights > weights.max() / 100].tolist()

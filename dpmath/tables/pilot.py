@@ -1,14 +1,15 @@
 """Rough partitions, and the evidence for them, by which structures and priors are chosen."""
 
 import math
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..models import NormalWishart
 from ..models.protocol import Floats as Floats
-from .shapes import MANY, evidence_for_flat, evidence_for_groups
+from .shapes import directions_with_gaps
 
 Labels = NDArray[np.intp]
 
@@ -63,15 +64,9 @@ class Pilot:
 
 
 def best_pilot(Z: Floats, most: int = COUNTS[-1]) -> tuple[Pilot, tuple[float, float]]:
-    """The pilot and the shape of prior with the most evidence. The seed is fixed: the rows alone decide."""
-    rng = np.random.default_rng(0)
+    """The pilot and the shape of prior with the most evidence."""
     counts = [k for k in COUNTS if k == 1 or k <= min(most, len(Z) / 4)]
-    pilots = [Pilot(Z, k_means(Z, k, rng)) for k in counts]
-    # Standardising shrinks a row of groups in one column until k-means cuts across them. So it also starts
-    # from the column whose spacings show the least entropy, if that holds many groups.
-    j = np.log(np.diff(np.sort(Z, axis=0)[:: max(5, len(Z) // 100)], axis=0) + 1e-9).sum(axis=0).argmin()
-    if Z.shape[1] > 1 and evidence_for_groups(Z.T[[j]], len(Z), MANY) > evidence_for_flat(Z[:, j]).clip(0):
-        pilots += [Pilot(Z, k_means(Z, k, rng, j)) for k in counts if MANY[0] <= k <= MANY[-1]]
+    pilots = [Pilot(Z, labels) for labels in (*k_means(Z, counts), *_cut_at_gaps(Z))]
     finalists = sorted(pilots, key=lambda pilot: pilot.score(1, 1))[-FINALISTS:]
     best, shape = max(((p, s) for p in finalists for s in p.shapes), key=lambda each: each[0].score(*each[1]))
     # Unlike clusters with no more rows than columns are clumps and strays, whose spread is no group's.
@@ -81,19 +76,17 @@ def best_pilot(Z: Floats, most: int = COUNTS[-1]) -> tuple[Pilot, tuple[float, f
 
 def evidence_for_clusters(Z: Floats) -> float:
     """Estimate the log Bayes factor of the best pilot with several clusters over one Gaussian."""
-    rng, best, best_k = np.random.default_rng(0), (-math.inf, 1.0), 2
-    one = chosen = Pilot(Z, np.zeros(len(Z), dtype=np.intp))
-    for k in (2, 3, 4, 6, 9, 14, 21, 32):
-        if k > max(2, len(Z) / 4) or k > 3 * best_k:
+    one, pilots = Pilot(Z, np.zeros(len(Z), dtype=np.intp)), [Pilot(Z, each) for each in _cut_at_gaps(Z)]
+    fit = cache(lambda pilot: max((pilot.score(strength, 1), strength) for strength in (1, 4)))
+    for labels in k_means(Z, [k for k in (2, 3, 4, 6, 9, 14, 21, 32) if k <= max(2, len(Z) / 4)]):
+        pilots.append(Pilot(Z, labels))
+        if labels.max() >= 2 * len((chosen := max(pilots, key=fit)).clusters):
             break
-        pilot = Pilot(Z, k_means(Z, k, rng))
-        if (found := max((pilot.score(strength, 1), strength) for strength in (1, 4))) > best:
-            best, best_k, chosen = found, k, pilot
     # Where clusters overlap, many partitions are about as good as the pilot's, and they all count.
-    base, rows = chosen.base(best[1], 1), np.vstack(chosen.clusters)
-    logs = np.array([base.posterior(c).log_predictive(rows) + math.log(len(c)) for c in chosen.clusters])
+    base = chosen.base(fit(chosen)[1], 1)
+    logs = np.array([base.posterior(c).log_predictive(Z) + math.log(len(c)) for c in chosen.clusters])
     entropy = np.sum(np.logaddexp.reduce(logs) - logs.max(axis=0))
-    return float(best[0] + entropy - max(one.score(strength, 1) for strength in (1, 4)))
+    return float(fit(chosen)[0] + entropy - fit(one)[0])
 
 
 def cluster_means(Z: Floats, labels: Labels) -> Floats:
@@ -119,42 +112,43 @@ def within_covariance(Z: Floats, labels: Labels) -> Floats:
     return np.asarray(correlation * np.outer(spread, spread))
 
 
-def k_means(Z: Floats, k: int, rng: np.random.Generator, column: Any = None) -> Labels:
-    """At most k clusters: k-means, on all columns or one, continued in the metric of their own covariance.
+def k_means(Z: Floats, counts: Sequence[int]) -> Iterator[Labels]:
+    """A partition for each count, from the seeds of greedy k-means++.
 
     This is not scikit-learn's because importing that takes longer than a whole fit of a small table.
     """
-    labels = _seed(start := Z if column is None else Z[:, [column]], k, rng)
-    for _ in range(_PLAIN_STEPS):
-        labels = _nearest_mean(start, labels)
-    for _ in range(_STEPS):
-        whitening = np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
-        previous, labels = labels, _nearest_mean(Z @ whitening, labels)
-        if np.array_equal(labels, previous):
+    rng, labels = np.random.default_rng(0), np.zeros(len(Z), dtype=np.intp)  # The rows alone decide.
+    norms, nearest = (Z**2).sum(axis=1), ((Z - Z[rng.integers(len(Z))]) ** 2).sum(axis=1)
+    for k in range(1, counts[-1] + 1):
+        if k in counts:
+            yield _refined(Z, labels, _PLAIN_STEPS)
+        if nearest.sum() > _NO_SPREAD:  # Of a few rows that are far from the seeds, add the most useful.
+            seeds = rng.choice(len(Z), _CANDIDATE_SEEDS, p=nearest / nearest.sum())
+            distances = np.maximum(norms - 2 * Z[seeds] @ Z.T + norms[seeds, None], 0)
+            best = distances[np.minimum(distances, nearest).sum(axis=1).argmin()]
+            labels, nearest = np.where(best < nearest, k, labels), np.minimum(nearest, best)
+
+
+def _cut_at_gaps(Z: Floats) -> Iterator[Labels]:
+    """Partitions of a row, a grid or a stack of groups, which k-means would cut across."""
+    lines = (Z @ directions_with_gaps(Z)).T
+    for run in {max(3, len(Z) // count) for count in (12, 30, 75, 200)}:
+        labels = np.zeros(len(Z), dtype=np.intp)
+        for x in lines:
+            spacings = np.diff(edges := np.sort(x)[::run])
+            widest = spacings[1:-1] > np.maximum(spacings[:-2], spacings[2:]).clip(spacings.mean())
+            pieces = np.searchsorted((edges[:-1] + spacings / 2)[1:-1][widest], x)
+            if len(np.unique(cells := labels * (pieces.max() + 1) + pieces)) <= min(COUNTS[-1], len(Z) / 4):
+                yield (labels := _refined(Z, cells, 0))
+
+
+def _refined(Z: Floats, labels: Labels, plain_steps: int) -> Labels:
+    """Lloyd's steps: so many as the columns stand, and then in the metric of the clusters' own covariance."""
+    for step in range(-plain_steps, _STEPS):
+        labels = np.cumsum(np.bincount(labels) > 0)[labels] - 1
+        Y = Z if step < 0 else Z @ np.linalg.inv(np.linalg.cholesky(within_covariance(Z, labels))).T
+        means = cluster_means(Y, labels)
+        previous, labels = labels, (Y @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1)
+        if step >= 0 and np.array_equal(labels, previous):
             break
-    return labels
-
-
-def _nearest_mean(Z: Floats, labels: Labels) -> Labels:
-    means = cluster_means(Z, labels)
-    return _without_gaps((Z @ means.T - (means**2).sum(axis=1) / 2).argmax(axis=1))
-
-
-def _seed(Z: Floats, k: int, rng: np.random.Generator) -> Labels:
-    """Greedy k-means++: draw a few rows that are far from the seeds so far, and keep the most useful."""
-    labels = np.zeros(len(Z), dtype=np.intp)
-    norms = (Z**2).sum(axis=1)
-    nearest = ((Z - Z[rng.integers(len(Z))]) ** 2).sum(axis=1)
-    for label in range(1, k):
-        if not nearest.any():
-            break
-        candidates = rng.choice(len(Z), _CANDIDATE_SEEDS, p=nearest / nearest.sum())
-        distances = np.maximum(norms - 2 * Z[candidates] @ Z.T + norms[candidates, None], 0)
-        best = distances[np.minimum(distances, nearest).sum(axis=1).argmin()]
-        labels[best < nearest] = label
-        nearest = np.minimum(nearest, best)
-    return _without_gaps(labels)
-
-
-def _without_gaps(labels: Labels) -> Labels:
-    return np.cumsum(np.bincount(labels) > 0)[labels] - 1
+    return np.unique(labels, return_inverse=True)[1]

@@ -28,17 +28,13 @@ def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
     ['NormalWishart', 'Categorical']
     """
     levels = np.array([len(column.levels) for column in table.schema.categories])
-    rows = typical_rows(table.data, PILOT_ROWS)
+    rows = typical_rows(table.data[np.lexsort(table.data.T)], PILOT_ROWS)
     Z, codes = np.hsplit(rows, [rows.shape[1] - len(levels)])
-    factors: list[BaseMeasure] = []
-    labels = np.zeros(len(rows), dtype=np.intp)
-    if Z.size:
-        pilot, (strength, width) = best_pilot(Z)
-        factors.append(pilot.base(strength, width * cluster_width))
-        labels = pilot.labels
-    if codes.size:
-        factors.append(_categorical_base(codes, levels, labels))
-    return factors[0] if len(factors) == 1 else ProductMeasure(*factors)
+    if not Z.size:
+        return _categorical_base(codes, levels, np.zeros(len(rows), dtype=np.intp))
+    pilot, (strength, width) = best_pilot(Z)
+    normal = pilot.base(strength, width * cluster_width)
+    return ProductMeasure(normal, _categorical_base(codes, levels, pilot.labels)) if codes.size else normal
 
 
 def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Categorical:
@@ -46,22 +42,24 @@ def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Catego
 
     The pilots are the measurements' partition, and ones made from the categories' leading components.
     """
-    marks = [column[:, None] == np.arange(count) for column, count in zip(codes.T, levels, strict=True)]
+    cells = np.repeat(codes, levels, axis=1) == np.concatenate(list(map(np.arange, levels)))
     n, pilots = len(codes), [(measured, 0.0)]
     if len(levels) > 1 and n >= 8:
-        rng, cells = np.random.default_rng(0), np.hstack(marks, dtype=np.float32)
-        scores, centred = rng.standard_normal((n, min(12, n // 2)), np.float32), cells - cells.mean(axis=0)
+        centred = cells - cells.mean(axis=0, dtype=np.float32)
+        scores = np.random.default_rng(0).standard_normal((n, min(12, n // 2)), np.float32)
         for _ in range(12):
             scores = np.linalg.svd(centred @ (centred.T @ scores), full_matrices=False).U
         for k in (k for k in (2, 3, 4, 6, 8, 12) if k <= n / 4):
-            labels = k_means(scores[:, : k - 1].astype(float) * np.sqrt(n), k, rng)
+            (labels,) = k_means(scores[:, : k - 1].astype(float) * np.sqrt(n), [k])
             pilots.append((labels, gammaln(np.bincount(labels)).sum() - gammaln(n)))
     # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
-    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)
-    units = [(each.sum(axis=0) + 1) / (n / each.shape[1] + 1) for each in marks]
-    bases = [Categorical([[*weight * unit, UNSEEN_WEIGHT] for unit in units]) for weight in weights]
-
-    def evidence(base: Categorical) -> float:
-        return max(log_p + sum(base.log_marginal(codes[z == k]) for k in set(z)) for z, log_p in pilots)
-
-    return max(bases, key=evidence)
+    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)[:, None, None]
+    unit = (cells.sum(axis=0) + 1) / np.repeat(n / levels + 1, levels)
+    totals, evidences = weights * levels + UNSEEN_WEIGHT, []
+    for labels, log_p in pilots:  # The clusters' marginal likelihoods, for all the weights at once.
+        counts = np.array([cells[labels == k].sum(axis=0) for k in np.unique(labels)])
+        rises = gammaln(weights * unit + counts) - gammaln(weights * unit)
+        falls = gammaln(totals + np.bincount(labels)[:, None]) - gammaln(totals)
+        evidences.append(log_p + rises.sum(axis=(1, 2)) - falls.sum(axis=(1, 2)))
+    best = np.split(weights.flat[np.max(evidences, axis=0).argmax()] * unit, levels.cumsum()[:-1])
+    return Categorical([[*each, UNSEEN_WEIGHT] for each in best])

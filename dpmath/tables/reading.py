@@ -69,11 +69,12 @@ def read_table(X: Any, columns: Mapping[Any, str] | None = None) -> Table:
 
     d = len(schema.measurements)
     originals, rows = find_copies(data, d) or (np.arange(len(data)), None)
-    measurements, Z = reshaped(schema.measurements, data[originals, :d])
+    order = np.lexsort(data[originals].T)  # Samples and noise are drawn in this order, and not the user's.
+    measurements, Z = reshaped(schema.measurements, data[originals[order], :d])
     changed = {column.name: column for column in measurements}
     schema = replace(schema, columns=tuple(changed.get(column.name, column) for column in schema.columns))
     schema = replace(schema, components=choose_components(Z), n_copies=len(data) - len(Z))
-    fitted = schema.project(np.hstack([Z, data[originals, d:]]))
+    fitted = schema.project(np.hstack([Z[np.argsort(order)], data[originals, d:]]))
     for j, column in enumerate(measurements):
         data[:, j] = column.encode(by_name[column.name])
     unchanged = np.array_equal(data[originals], fitted, equal_nan=True)

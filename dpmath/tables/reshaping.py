@@ -10,11 +10,11 @@ from .columns import Column
 from .components import MOST_DIRECTIONS
 from .measurements import are_correlated, centre_and_scale, is_inlier, typical_rows
 from .pilot import FEW_COLUMNS, Floats, best_pilot
-from .rounding import find_repeats, rounding_widths, scattered
+from .rounding import rounding_widths
 from .shapes import choose_warp
 
-#: A warp that saves no cluster must gain this much log likelihood a row within the clusters.
-_GAIN_WITHIN_CLUSTERS = 0.25
+#: The log likelihood a row that one warp, or all together, must gain within the clusters.
+_GAIN_ALONE, _GAIN_TOGETHER = 0.3, 0.5
 
 
 def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats]:
@@ -27,15 +27,8 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
     plain, Z = list(columns), Z.copy()
     bounded = ~np.any(np.abs(Z) > 2, axis=0)  # As a flat column is. Related ones may be ranks.
     ranks = are_correlated(Z * bounded) if bounded.sum() > 1 else np.zeros_like(bounded)
-    while found := find_repeats(np.where([column.step for column in plain], np.nan, Z)):
-        block, tuples, groups = found
-        shared, tuples = reshaped([plain[j] for j in block], tuples)  # The groups are a table of their own.
-        Z[:, block] = scattered(Z, block, tuples, groups, rng)
-        for j, column in zip(block, shared, strict=True):
-            reason = mark("{reason}, repeated in {count} groups", reason=column.reason, count=len(tuples))
-            plain[j] = replace(column, reason=reason, step=-len(tuples))
     warps: dict[bool, dict[int, Column]] = {False: {}, True: {}}  # By whether they are symmetric.
-    for j, column in [(j, column) for j, column in enumerate(plain) if not column.step]:
+    for j, column in enumerate(columns):
         z = Z[inliers := is_inlier(Z[:, j]) & ~np.isnan(Z[:, j]), j]
         if (widths := rounding_widths(z, rng)).any():
             Z[inliers, j] = z = z + widths * rng.triangular(-1, 0, 1, len(widths))
@@ -54,19 +47,19 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
 
 
 def _taken(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats, symmetric: bool) -> list[int]:
-    """The columns whose warps are taken. A shape that the groups give helps to find them, and stays."""
+    """The columns that have their shape within clusters too. One that the groups give helps to find them."""
     judged = list(bent)[:FEW_COLUMNS] if len(plain) > MOST_DIRECTIONS else slice(None)
-    (Z, Y), gains = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2), np.zeros(len(plain))
+    Z, Y = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2)
+    gains, (before, shape) = np.zeros(len(plain)), best_pilot(Z[:, judged], most=13)
     gains[list(bent)] = [bent[j].log_slope(Y[:, j]).mean() + np.log(plain[j].scale) for j in bent]
-    (before, shape), (after, new_shape) = (best_pilot(each[:, judged], most=13) for each in (Z, Y))
+    after, new_shape = best_pilot(Y[:, judged], most=13)
     better = after.score(*new_shape) + len(Y) * gains[judged].sum() > before.score(*shape)
-    if better and len(after.clusters) < max(len(before.clusters), 2):
-        return list(bent)
-    for rows in before.labels == np.flatnonzero(np.bincount(before.labels) > 4)[:, None]:
+    simpler = len(after.clusters) <= max(0.6 * len(before.clusters), 1)
+    for rows in after.labels == np.flatnonzero(np.bincount(after.labels) > 4)[:, None]:
         gains += rows.mean() * np.log((Z[rows].var(axis=0) + 1e-9) / (Y[rows].var(axis=0) + 1e-9)) / 2
     # A column that is unrelated to the rest hides no groups that `choose_warp` did not see.
-    noise = symmetric & ~are_correlated(Y)
-    return [j for j in bent if noise[j] or gains[j] > _GAIN_WITHIN_CLUSTERS]
+    alone = (gains > _GAIN_ALONE) | (symmetric & ~are_correlated(Y))
+    return [j for j in bent if alone[j] or (better and (simpler or gains.sum() > _GAIN_TOGETHER))]
 
 
 def _warped(column: Column, z: Floats, warp: tuple[float, ...]) -> Column:

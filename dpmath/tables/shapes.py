@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import digamma
 
 from ..models.protocol import Floats
 
 #: So many evenly spaced order statistics stand for a column, and EM takes so many steps.
 _POINTS, _STEPS = 200, 15
-#: Numbers of groups to try where two or three Gaussians would take a row of them for one flat population.
-MANY = (4, 6, 9, 13)
 #: How far beyond a column's short end its pivot may lie, in standard deviations, and the powers to try.
 _REACHES, _POWERS = 2.0 ** np.arange(-10, 3.1, 0.5), np.array([1e-6, 0.15, 0.3, 0.5])
 #: The bends to try for heavy tails, as shares of the central 80%.
@@ -54,6 +53,30 @@ def evidence_for_flat(samples: Floats) -> Floats:
     return np.asarray(n * np.log(np.sqrt(2 * np.pi * np.e) / np.maximum(spans, 2)) - 2 * np.log(n))
 
 
+def directions_with_gaps(Z: Floats) -> Floats:
+    """Up to three columns, or one slanting line, that look flat but are spaced as a row of groups is."""
+    (n, d), run = Z.shape, max(4, len(Z) // 250)
+    if n < 20:
+        return np.zeros((d, 0))
+    lines = np.hstack([np.eye(d), _least_kurtosis(Z - Z.mean(axis=0))]) if n > 10 * d > 10 else np.eye(d)
+    spacings = np.diff(np.sort(along := lines.T @ Z.T)[:, ::run]) + 1e-9
+    unevenness = np.log(spacings.mean(axis=1)) - np.log(spacings).mean(axis=1) + digamma(run) - np.log(run)
+    evidence = np.where(evidence_for_flat(along) > 0, n * unevenness - 4 * np.sqrt(n / 2 / run), 0)
+    evidence[d:] -= 2 * d  # These were fitted to the rows.
+    best = np.argsort(-evidence[:d])[:3] if evidence.argmax() < d else evidence.argmax(keepdims=True)
+    return lines[:, best[evidence[best] > 0]]
+
+
+def _least_kurtosis(Z: Floats) -> Floats:
+    """Where a fixed-point iteration leads from the first and the last principal axes."""
+    covariance = Z.T @ Z / len(Z) + 1e-9 * np.eye(Z.shape[1])
+    lines, regression = np.linalg.eigh(covariance)[1][:, [0, 1, -1]], np.linalg.solve(covariance, Z.T)
+    for _ in range(2 * _STEPS):
+        along = Z @ lines / np.sqrt(np.vecdot(lines.T, lines.T @ covariance) + 1e-300)
+        lines = regression @ np.clip(along * (6 - along * along), -6, 6) / len(Z)
+    return lines
+
+
 def warped(x: Floats, pivot: Any, bend: Any, power: Any) -> Floats:
     """Nearly |x − pivot| to the power, or its logarithm, many bends from the pivot; but smooth through it."""
     return np.asarray(np.sinh(power * np.arcsinh(np.clip((x - pivot) / bend, -1e300, 1e300))) / power)
@@ -79,7 +102,7 @@ def choose_warp(values: Floats, ranked: bool) -> tuple[float, ...]:
         return ()
     x, z, width = _order_statistics(values), (values - values.mean()) / spread, np.ptp(values).item()
     skew, needed = z @ z**2 / n, np.clip(GAIN_A_ROW * n, *GAIN_IN_ALL)
-    if ranked and evidence_for_flat(values) > max(needed, evidence_for_groups(x[None], n, MANY)[0]):
+    if ranked and evidence_for_flat(values) > needed and not directions_with_gaps(values[:, None]).size:
         return float(values.min() + width / 2), 0.8 * width, 4.0  # This comes nearest to a Gaussian.
     tried, (low, middle, high) = [], x[[len(x) // 10, len(x) // 2, -1 - len(x) // 10]]
     # Tails count if both are long. A small group lies on only one side.

@@ -20,18 +20,22 @@ _FIRST_STAGE, _LATER_STAGES = 50, 10
 _SEARCH_ITERATIONS = 30
 # Seeds are chosen among this many rows.
 _SAMPLE = 2000
+# One column is a row of clusters if it is this many times as wide as another.
+_LONG = 8
 _ROWS_AT_ONCE = 2**14
 
 
-def scattered(rows: Floats, count: int, rng: np.random.Generator) -> np.ndarray:
+def _scales(rows: Floats) -> Floats:
+    """One wild value must not flatten its column, and most of a column may be one value."""
+    scale = np.quantile(np.abs(rows - np.median(rows, axis=0)), 0.9, axis=0)
+    return np.where(scale > 0, scale, 1)
+
+
+def scattered(rows: Floats, count: int, rng: np.random.Generator, rescale: bool = True) -> np.ndarray:
     """Label each row by the nearest of at most `count` seeds, which are spread out as in k-means++."""
     sample = rows[rng.permutation(len(rows))[:_SAMPLE]]
-    centre = np.median(sample, axis=0)
-    sample = sample - centre
-    # One wild value must not flatten its column, and most of a column may be one value.
-    scale = np.quantile(np.abs(sample), 0.9, axis=0)
-    scale = np.where(scale > 0, scale, 1)
-    sample /= scale
+    centre, scale = np.median(sample, axis=0), _scales(sample) if rescale else 1
+    sample = (sample - centre) / scale
     seeds, distance = [sample[0]], np.full(len(sample), np.inf)
     while len(seeds) < count:
         distance = np.minimum(distance, np.square(sample - seeds[-1]).sum(axis=1))
@@ -87,8 +91,12 @@ def _log_mass(chain: Chain) -> float:
 def _best_search(model: Model, count: int, prior: PartitionPrior, rng: np.random.Generator) -> Chain:
     """Splitting one cluster and merging `count` of them get stuck in different ways, so try both."""
 
+    # The rows are in the units of the prior's clusters. Rescaling would hide a long row of those.
+    scales = _scales(model.rows)[: model.factors[0].dim]
+    rescale = scales.max() < _LONG * scales.min()
+
     def search(seeds: int) -> Chain:
-        return _settled(model, scattered(model.rows, seeds, rng), _FIRST_STAGE, prior, rng)
+        return _settled(model, scattered(model.rows, seeds, rng, rescale), _FIRST_STAGE, prior, rng)
 
     rivals = [search(1), search(count)]
     # If few seeds proved superfluous, there may have been too few, unless the search tripled them.
