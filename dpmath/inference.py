@@ -135,7 +135,8 @@ def sample_posterior(
         )
         post = _long_enough(run, usual_draws, prior or alpha) if draws is None else run(draws=draws)
         copies = {} if table.rows is None else _with_copies(post, table.rows)
-        post = replace(post, schema=table.schema, observed=table.observed, **copies)
+        schema = replace(table.schema, header=_unusual_labels(X))
+        post = replace(post, schema=schema, observed=table.observed, **copies)
         shown.stage("Comparing the chains")
         complaint = post.complaint()
     if complaint:
@@ -163,6 +164,12 @@ def _long_enough(run: Callable[..., Posterior], usual: int, prior: Any) -> Poste
     if post.n_clusters.shape[1] < draws or error < COMPONENTS_ERROR / 2:  # The first is an interrupt.
         return post
     return run(draws=min(draws_for_components(draws, error), 20 * draws))
+
+
+def _unusual_labels(X: Any) -> Any:
+    """A data frame's column labels, if some are not text. Results must carry them to line up with it."""
+    labels = getattr(X, "columns", ()) if hasattr(X, "iloc") else ()
+    return None if all(isinstance(label, str) for label in labels) else labels
 
 
 def _with_copies(post: Posterior, rows: np.ndarray) -> dict[str, Any]:

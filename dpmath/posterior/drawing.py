@@ -37,7 +37,7 @@ def from_components(mixtures: Mixtures, components: np.ndarray, rng: np.random.G
     return rows
 
 
-def new_rows(mixtures: Mixtures, schema: Schema, n: int, rng: np.random.Generator) -> Any:
+def new_rows(mixtures: Mixtures, schema: Schema, fitted: np.ndarray, n: int, rng: np.random.Generator) -> Any:
     """Independent rows from the posterior predictive, laid out like the fitted table."""
     weights = mixtures.weights / mixtures.weights.sum()
     rows = from_components(mixtures, rng.choice(len(weights), n, p=weights), rng)
@@ -46,15 +46,16 @@ def new_rows(mixtures: Mixtures, schema: Schema, n: int, rng: np.random.Generato
         free = rng.standard_normal((n, d)) @ np.linalg.cholesky(wide.covariance).T
         rows = np.hstack([_pinned(free, wide.covariance, wide.directions, rows[:, :q]), rows[:, q:]])
     by_name, found = {column.name: column for column in schema.columns}, {}
-    for column, values in zip(schema.measurements + schema.categories, rows.T, strict=True):
-        found[column.name] = _decoded(column, values)
+    for column, values, seen in zip(schema.measurements + schema.categories, rows.T, fitted.T, strict=True):
+        found[column.name] = _decoded(column, values) if column.levels else _as_recorded(column, values, seen)
         found |= {name: _decoded(by_name[name], values == k) for k, name in enumerate(column.indicators)}
     if not schema.named:
         columns = [found.get(name, np.full(n, np.nan)) for name in by_name]
         return np.column_stack(columns)
     import pandas as pd
 
-    return pd.DataFrame({name: found[name] for name in by_name if name in found})
+    labels = _labels(schema)
+    return pd.DataFrame({labels.get(name, name): found[name] for name in by_name if name in found})
 
 
 def gaps_drawn(mixtures: Mixtures, fills: np.ndarray | None, rows: np.ndarray, schema: Schema) -> np.ndarray:
@@ -120,11 +121,28 @@ def describe_gaps(
             # Weibull's rule has the stated tail probabilities on average, however few the draws.
             tails, rule = [0.5 - level / 2, 0.5, 0.5 + level / 2], "inverted_cdf" if whole[j] else "weibull"
             found = np.quantile(drawn[:, own], tails, axis=0, method=rule)  # type: ignore[call-overload]
-            lower[own], value[own], upper[own] = column.decode(found)
+            lower[own], value[own], upper[own] = _as_recorded(column, found, rows[:, j])
     labels = row if schema.index is None else schema.index.to_flat_index()[row]
-    names = [schema.names[j] if schema.named else int(schema.names[j][1:].partition(" ")[0]) for j in place]
+    given = _labels(schema)
+    known = [
+        given.get(name, name) if schema.named else int(name[1:].partition(" ")[0]) for name in schema.names
+    ]
+    names = pd.Index([known[j] for j in place], tupleize_cols=False)
     index = pd.MultiIndex.from_arrays([labels, names], names=["row", "column"])
     return pd.DataFrame({"value": value, "lower": lower, "upper": upper, "probability": probability}, index)
+
+
+def _labels(schema: Schema) -> dict[str, Any]:
+    """The label that each column had in the input, where that was not its name."""
+    return {} if schema.header is None else {str(label): label for label in schema.header}
+
+
+def _as_recorded(column: Column, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """In the user's units. A measurement of whole numbers stays whole, and a count is never negative."""
+    values, seen = column.decode(values), column.decode(seen[~np.isnan(seen)])
+    if column.kind != "measurement" or np.abs(seen - seen.round()).max() > 1e-4 or not np.ptp(seen.round()):
+        return values
+    return np.maximum(values.round(), 0 if seen.min() > -0.5 else -np.inf) + 0.0
 
 
 def _decoded(column: Column, values: np.ndarray) -> np.ndarray:

@@ -316,11 +316,12 @@ class Posterior:
         """Draw n independent rows from the posterior predictive distribution, in the user's units.
 
         They come as a data frame if the fitted columns had names, without those that were ignored. Otherwise
-        they come as an array, with NaN for those. Categories take only values that were seen.
+        they come as an array, with NaN for those. Categories take only values that were seen, and
+        a measurement of whole numbers gets whole numbers.
         """
         n = rows_to_draw(n, len(self.schema.columns))
         mixtures = self._mixtures(drawing.of_known_levels(self.base, self.schema))
-        return drawing.new_rows(mixtures, self.schema, n, arguments.random_generator(rng))
+        return drawing.new_rows(mixtures, self.schema, self.rows, n, arguments.random_generator(rng))
 
     def impute(self, level: float = 0.95) -> "pd.DataFrame":
         """A line for each gap of the fitted table, indexed by row and column, in the user's units.

@@ -307,7 +307,7 @@ def _changes_to(schema: Schema) -> list[str]:
         lines.append(tr("Joined from one-hot columns: {names}.", names=_named(schema.merged)))
     if rounded := _named([column for column in schema.columns if column.step > 0]):
         lines.append(tr("Rounded, so ties were spread out for the fit: {names}.", names=rounded))
-    if shared := _named([column for column in schema.columns if column.step < 0]):
+    if shared := _named([column for column in schema.columns if column.step < 0]):  # Only in version 4.
         lines.append(
             tr(
                 "Repeated within groups of rows, so blurred until each group counts once: {names}.",
@@ -324,7 +324,8 @@ def _changes_to(schema: Schema) -> list[str]:
         used = schema.components.directions != 0
         alone = [schema.measurements[j] for j in used[:, used.sum(axis=0) == 1].argmax(axis=0)]
         others = used.shape[1] - len(alone)
-        parts = [_named(alone), tr("{count} of the principal components", count=others) if others else ""]
+        mixed = trn("{count} combination of columns", "{count} combinations of columns", others)
+        parts = [_named(alone), mixed if others else ""]
         lines.append(
             tr(
                 "Clusters were sought in {directions}; they share the rest of the {count} measurements.",

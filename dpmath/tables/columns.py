@@ -37,7 +37,7 @@ class Column:
     scale: float = 1.0
     levels: tuple[Any, ...] = ()  #: The model sees levels[i] as i, and any other value as len(levels).
     warp: tuple[float, ...] = ()  #: If x is warped, the arguments of `warped`, which it goes through first.
-    step: float = 0.0  #: If ties were spread out, the usual rounding step, or −m for repeats in m groups.
+    step: float = 0.0  #: If ties were spread out, the usual rounding step. Version 4 has −m for m groups.
     digits: int = 14  #: Fractional levels that agree to so many are one. Files before version 4 used 7.
     indicators: tuple[str, ...] = ()  #: For a one-hot category, the column that marks each level.
 

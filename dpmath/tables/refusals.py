@@ -26,6 +26,7 @@ _DATE = re.compile(
 )
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?id|index|rownames|unnamed: 0)|.*[a-z]I[dD]")
+_TIMES = datetime.date | datetime.time | datetime.timedelta | np.datetime64 | np.timedelta64
 _LONGEST_NUMBER_OR_DATE = 40
 
 
@@ -145,12 +146,10 @@ def require_numbers(cells: Cells) -> NDArray[np.float64]:
 
 def refuse_other_objects(cells: Cells) -> None:
     """Refuse dates, durations, complex numbers and containers."""
-    if cells.values.dtype.kind in "mM":
-        raise _dates(cells, f"{cells.values[0]} in {cells.row(0)}")
     for position, cell in enumerate(cells.values):
         if isinstance(cell, str):
             continue
-        if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) or hasattr(cell, "freqstr"):
+        if isinstance(cell, _TIMES) or hasattr(cell, "freqstr"):
             raise _dates(cells, f"{cell} in {cells.row(position)}")
         if isinstance(cell, complex | np.complexfloating):
             raise cells.error(

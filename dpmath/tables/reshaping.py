@@ -10,7 +10,7 @@ from .columns import Column
 from .components import MOST_DIRECTIONS
 from .measurements import are_correlated, centre_and_scale, is_inlier, typical_rows
 from .pilot import FEW_COLUMNS, Floats, best_pilot
-from .rounding import rounding_widths
+from .rounding import rounding_noise
 from .shapes import choose_warp
 
 #: The log likelihood a row that one warp, or all together, must gain within the clusters.
@@ -21,32 +21,28 @@ def reshaped(columns: Sequence[Column], Z: Floats) -> tuple[list[Column], Floats
     """The columns, saying what was done to them, and their standardised values after it.
 
     Left tied, values would lie on lines, and a cluster of no width along each line would fit best of all.
-    The noise is triangular because uniform noise leaves a staircase, whose steps would become clusters.
     """
     rng = np.random.default_rng(0)  # Fixed, so that the table alone decides what is fitted.
-    plain, Z = list(columns), Z.copy()
+    plain, bent, Z, Y = list(columns), {}, Z.copy(), Z.copy()
     bounded = ~np.any(np.abs(Z) > 2, axis=0)  # As a flat column is. Related ones may be ranks.
     ranks = are_correlated(Z * bounded) if bounded.sum() > 1 else np.zeros_like(bounded)
-    warps: dict[bool, dict[int, Column]] = {False: {}, True: {}}  # By whether they are symmetric.
     for j, column in enumerate(columns):
         z = Z[inliers := is_inlier(Z[:, j]) & ~np.isnan(Z[:, j]), j]
-        if (widths := rounding_widths(z, rng)).any():
-            Z[inliers, j] = z = z + widths * rng.triangular(-1, 0, 1, len(widths))
-            step = float(f"{np.median(widths[widths > 0]) * column.scale:.2g}")
+        if (noise := rounding_noise(z, rng)).any():
+            tied = np.unique(z[noise != 0].round(9))
+            gap = np.quantile(np.diff(tied), 0.2, method="lower") if len(tied) > 1 else np.abs(noise).max()
+            z, step = z + noise, float(f"{gap * column.scale:.2g}")
             reason = mark("{reason}, rounded to about {step}", reason=column.reason, step=f"{step:g}")
-            plain[j] = replace(column, reason=reason, step=step)
+            plain[j], Z[inliers, j] = replace(column, reason=reason, step=step), z
         if warp := choose_warp(z, ranks[j]):
-            warps[z.min() < warp[0] < z.max()][j] = _warped(plain[j], z, warp)
-    for symmetric, bent in warps.items():
-        Y = Z.copy()
-        for j, column in bent.items():
-            Y[:, j] = column.standardise(plain[j].decode(Z[:, j]))
-        for j in _taken(plain, bent, Z, Y, symmetric) if bent else []:
-            plain[j], Z[:, j] = bent[j], Y[:, j]
+            bent[j] = _warped(plain[j], z, warp)
+        Y[:, j] = bent[j].standardise(column.decode(Z[:, j])) if warp else Z[:, j]
+    for j in _taken(plain, bent, Z, Y) if bent else []:
+        plain[j], Z[:, j] = bent[j], Y[:, j]
     return plain, Z
 
 
-def _taken(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats, symmetric: bool) -> list[int]:
+def _taken(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats) -> list[int]:
     """The columns that have their shape within clusters too. One that the groups give helps to find them."""
     judged = list(bent)[:FEW_COLUMNS] if len(plain) > MOST_DIRECTIONS else slice(None)
     Z, Y = np.hsplit(typical_rows(np.hstack([Z, Y]), 1000), 2)
@@ -58,7 +54,7 @@ def _taken(plain: list[Column], bent: dict[int, Column], Z: Floats, Y: Floats, s
     for rows in after.labels == np.flatnonzero(np.bincount(after.labels) > 4)[:, None]:
         gains += rows.mean() * np.log((Z[rows].var(axis=0) + 1e-9) / (Y[rows].var(axis=0) + 1e-9)) / 2
     # A column that is unrelated to the rest hides no groups that `choose_warp` did not see.
-    alone = (gains > _GAIN_ALONE) | (symmetric & ~are_correlated(Y))
+    alone = (gains > _GAIN_ALONE) | ~are_correlated(Y)
     return [j for j in bent if alone[j] or (better and (simpler or gains.sum() > _GAIN_TOGETHER))]
 
 

@@ -11,30 +11,34 @@ from .pilot import Floats, Labels
 _FEW_ROWS = 5
 #: A coarser grid must hold this many standard errors more than its share of the rows.
 _SURE = 4
-#: Copies need more originals than this. Values more uneven than this lie on no grid, however gappy.
-_FEWEST_ORIGINALS, _RANDOM = 20, 0.7
+#: Copies need more originals than this.
+_FEWEST_ORIGINALS = 20
+#: Beyond these degrees of `_unevenness`, values are on no grid, and are as good as random.
+_UNEVEN, _RANDOM = 0.3, 0.7
 
 
-def rounding_widths(values: Floats, rng: np.random.Generator) -> Floats:
-    """The width of the interval that each value stands for, where rounding has made many ties; else 0.
+def rounding_noise(values: Floats, rng: np.random.Generator) -> Floats:
+    """What spreads each value over the interval that it stands for, if rounding has made many ties; else 0.
 
-    Values heaped on a coarser grid than the rest are taken apart from them. Within one grid each width is
-    read from the gaps nearby, so the logarithm of a rounded column is handled too.
+    Values heaped on a coarser grid than the rest are taken apart from them. Each width is read from the gaps
+    nearby, as a logarithm needs. Uniform noise would leave a staircase, whose steps would become clusters.
     """
     distinct, which, counts = np.unique(values.round(9), return_inverse=True, return_counts=True)
-    widths, steps = np.zeros(len(values)), np.diff(distinct)
+    noise, steps = rng.triangular(-1, 0, 1, len(values)), np.diff(distinct)
     if len(steps) == 0 or counts.mean() < (1.05 if np.count_nonzero(counts > 2) > 1 else _FEW_ROWS):
-        return widths
+        return np.zeros(len(values))
     if (heaped := rng.random(len(values)) < _heaped_shares(distinct, counts)[which]).any():
-        widths[heaped], widths[~heaped] = (rounding_widths(values[part], rng) for part in (heaped, ~heaped))
-        return widths
+        noise[heaped], noise[~heaped] = (rounding_noise(values[part], rng) for part in (heaped, ~heaped))
+        least = distinct[0] - steps[0]  # A heap at 0 must not spread below the finer values.
+        return np.asarray(np.abs(values + noise - least) + least - values) * (noise != 0)
+    if np.median(counts) > 2 and (uneven := _unevenness(steps)) > _UNEVEN:
+        # Doses and prices are evened out. Random values, as schools' means are, also crowd by chance.
+        even = np.convolve(np.pad(distinct, 2, "reflect", reflect_type="odd"), [0.25, 0.5, 0.25], "valid")
+        blur = 1.5 * len(steps) ** 0.75 * np.median(steps) * (uneven > _RANDOM)
+        return np.asarray(np.interp(which + 1 + noise, np.arange(len(even)), even) - values + blur * noise)
     gaps = np.pad(steps, 2, constant_values=np.inf)
     nearest = np.minimum.reduce([2 * gaps[:-3], gaps[1:-2], gaps[2:-1], 2 * gaps[3:]])
-    nearest[counts < _FEW_ROWS] = np.quantile(steps, 0.25)
-    if np.median(counts) > 2:  # Uneven values leave holes. Random ones, as schools' means are, also crowd.
-        uneven = _unevenness(steps)
-        nearest += 1.3 * uneven**2 * len(steps) ** (0.75 if uneven > _RANDOM else 0.25) * np.median(steps)
-    return np.where(counts > 1, nearest, 0.0)[which]
+    return np.select([counts >= _FEW_ROWS, counts > 1], [nearest, np.quantile(steps, 0.25)])[which] * noise
 
 
 def _unevenness(steps: Floats) -> float:

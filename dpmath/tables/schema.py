@@ -37,6 +37,7 @@ class Schema:
     merged: tuple[Column, ...] = ()  #: The categories that the input held as one-hot columns.
     components: Components | None = None  #: For a wide table, the directions in which clusters differ.
     fuses: bool = False  #: Whether clusters that are pieces of one peak are reported as one.
+    header: Any = field(default=None, compare=False, repr=False)  #: Its column labels, if they are not text.
 
     @property
     def measurements(self) -> tuple[Column, ...]:
@@ -97,7 +98,7 @@ class Schema:
         """The schema, but for its components, as lists, strings and numbers, which JSON can hold."""
         plain = {"named": self.named, "n_copies": self.n_copies, "fuses": self.fuses}
         columns = {key: list(map(asdict, getattr(self, key))) for key in ("columns", "merged")}
-        return plain | columns | {"index": index_to_plain(self.index)}
+        return plain | columns | {key: index_to_plain(getattr(self, key)) for key in ("index", "header")}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Self:
@@ -108,8 +109,9 @@ class Schema:
             return Column(digits=fields.pop("digits", 7), **fields)
 
         columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))
-        index, wide = index_from_plain(plain["index"]), Components(**components) if components else None
-        return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, plain.get("fuses", False))
+        index, header = (index_from_plain(plain.get(key)) for key in ("index", "header"))
+        wide, fuses = Components(**components) if components else None, plain.get("fuses", False)
+        return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, fuses, header)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

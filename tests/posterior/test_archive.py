@@ -229,3 +229,11 @@ def test_a_file_of_version_4_opens_with_its_warp_components_and_one_hot_category
     assert post.log_predictive([[1.0] * 11 + [90.0, True, False, False]]) == pytest.approx([-23.11692047])
     post.save(tmp_path / "again")
     assert_same(dp.load(tmp_path / "again"), post)
+
+
+def test_only_files_from_version_5_on_have_heavy_tails_outside_their_components():
+    old, new = (dp.load(VERSION_1.with_name(f"version-{version}.dpmath")) for version in (4, 5))
+    assert old.log_predictive([[1.0] * 10 + [1000, 90, True, False, False]]) == pytest.approx([-482259.679])
+    assert new.log_predictive([[0] * 12, [0] * 11 + [1000]]) == pytest.approx([-11.94303293, -105.78371716])
+    assert new.partition().tolist() == [0] * 36 + [1] * 24
+    assert list(new.simulate(1, rng=0)) == list(range(2001, 2013))

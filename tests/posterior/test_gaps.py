@@ -132,7 +132,8 @@ def test_gaps_are_saved(tmp_path):
 def test_a_file_with_gaps_gives_what_it_gave():
     post = dp.load(Path(__file__).with_name("version-4-gaps.dpmath"))
     assert post.fills.shape == (2, 20, 1)
-    assert post.impute().loc[(0, "waiting"), "value"] == pytest.approx(78.991470)
+    assert post.schema.columns[1].decode(np.median(post.fills)) == pytest.approx(78.991470)
+    assert post.impute().loc[(0, "waiting"), "value"] == 79  # The waits are whole minutes.
 
 
 def test_without_groups_a_wide_rows_density_is_the_shared_gaussians():
@@ -154,3 +155,17 @@ def test_a_table_without_gaps_has_nothing_to_impute():
 def test_gaps_without_their_fills_are_refused():
     with pytest.raises(ValueError, match="1 gaps to impute"):
         from_labels([0, 0], [[1, 2, np.nan], [0, 1, 2]], WISHART)
+
+
+@pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
+@pytest.mark.parametrize("labels", [[2020, 2021], [("a", 1), ("a", 2)]])
+def test_counts_stay_counts_and_results_carry_the_frames_own_labels(labels, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({labels[0]: pd.array(rng.geometric(0.15, 80) - 1), labels[1]: rng.normal(size=80)})
+    frame.iloc[:4, 0] = frame.iloc[4:8, 1] = None
+    dp.sample_posterior(frame, rng=0, chains=1, draws=20, progress=False).save(tmp_path / "fit")
+    post = dp.load(tmp_path / "fit")
+    assert frame.fillna(post.impute()["value"].unstack()).notna().all(axis=None)
+    new = post.simulate(500, rng=0)
+    assert list(new) == labels
+    assert new[labels[0]].min() == 0 and not (new[labels[0]] % 1).any() and (new[labels[1]] % 1).all()

@@ -3,7 +3,7 @@ import pytest
 
 from dpmath.tables import read_table
 from dpmath.tables.measurements import centre_and_scale, is_inlier
-from dpmath.tables.rounding import find_copies, rounding_widths
+from dpmath.tables.rounding import find_copies, rounding_noise
 
 
 @pytest.fixture
@@ -33,8 +33,8 @@ def test_rounded_values_are_spread_by_less_than_a_step(X):
 
 
 def test_widths_follow_an_uneven_grid():
-    widths = rounding_widths(np.log(np.repeat(np.arange(1, 31), 10)), np.random.default_rng(0))
-    assert widths[0] > 10 * widths[-1] > 0
+    noise = rounding_noise(np.log(np.repeat(np.arange(1, 31), 10)), np.random.default_rng(0))
+    assert noise[:10].std() > 10 * noise[-10:].std() > 0
 
 
 @pytest.mark.parametrize("decimals", [2, 8])
@@ -58,3 +58,17 @@ def test_a_handful_of_gaussian_values_seldom_holds_a_wild_one(n):
     samples = np.random.default_rng(n).normal(size=(300, n))
     assert np.mean([not is_inlier(values).all() for values in samples]) < 0.02
     assert not is_inlier(np.append(samples[0], 9999))[-1]
+
+
+def test_a_fill_value_on_the_short_side_of_a_skewed_column_is_wild():
+    x = np.random.default_rng(0).lognormal(4, 1, 400)
+    assert is_inlier(x).all() and not is_inlier(np.append(x, [-999] * 3))[-3:].any()
+
+
+def test_rows_on_an_uneven_grid_and_rows_of_full_marks_are_not_copies():
+    z = np.random.default_rng(0).normal(size=(2000, 3))
+    amounts = np.array([1, 2, 5, 10, 20, 50, 100, 200, 500, 1000.0])[
+        (4.5 + 1.5 * z).round().clip(0, 9).astype(int)
+    ]
+    assert find_copies(amounts[:600, :2], 2) is None
+    assert find_copies(np.minimum(100, (94 + 12 * z).round()), 3) is None

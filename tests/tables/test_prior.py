@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.clustering_sets import mixture
+from dpmath import Categorical
 from dpmath.tables import read_table
 from dpmath.tables.pilot import within_covariance
 from dpmath.tables.prior import default_base
@@ -48,3 +49,16 @@ def test_small_unlike_clumps_do_not_set_the_width_of_a_cluster():
 def test_small_clusters_that_are_alike_do():
     X, _ = mixture([8] * 16, 8, 20, seed=0, stretch=1)
     np.testing.assert_allclose(np.diag(expected_covariance(X)), 1, atol=0.5)
+
+
+def test_the_categories_weight_has_the_most_evidence():
+    rng = np.random.default_rng(0)
+    truth, shares = np.arange(90) % 3, rng.dirichlet(np.ones(3) * 4, (3, 100))
+    table = read_table((rng.random((90, 100, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2))
+    chosen = default_base(table).concentrations
+
+    def evidence(factor):
+        base = Categorical([[*factor * each[:-1], each[-1]] for each in chosen])
+        return sum(base.log_marginal(table.data[truth == k]) for k in range(3))
+
+    assert evidence(1) > max(evidence(0.5), evidence(2))

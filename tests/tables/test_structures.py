@@ -270,6 +270,43 @@ def test_a_row_of_groups_in_one_column_is_not_taken_for_a_flat_population(d, rng
     assert score(X, truth) > 0.95
 
 
+def test_a_long_row_of_groups_is_found_beside_noise(rng):
+    truth, X = np.arange(500) % 25, rng.normal(size=(500, 2))
+    X[:, 0] += 7 * truth
+    assert score(X, truth) > 0.95
+
+
+def test_a_ring_of_groups_is_found_among_a_few_columns_of_noise(rng):
+    truth, X = np.arange(400) % 8, rng.normal(size=(400, 10))
+    X[:, :2] += 8 * np.column_stack([np.cos(truth * np.pi / 4), np.sin(truth * np.pi / 4)])
+    assert score(X, truth) > 0.95
+
+
+@pytest.mark.parametrize("d", [5, 15])
+def test_a_slanting_stack_of_flat_groups_is_found(d, rng):
+    truth, X = np.arange(400) % 4, rng.normal(0, 10, (400, d))
+    X[:, 0] = rng.normal(6 * truth)
+    assert score(X @ np.linalg.qr(rng.normal(size=(d, d))).Q, truth) > 0.95
+
+
+def test_the_order_of_the_rows_changes_nothing_that_the_model_sees(rng):
+    X, order = np.exp(wide(rng)[0]).round(1), rng.permutation(300)
+    first, second = read_table(X), read_table(X[order])
+    np.testing.assert_allclose(first.data[order], second.data, atol=1e-6)
+    ours, theirs = (default_base(table).log_marginal(first.data) for table in (first, second))
+    assert ours == pytest.approx(theirs)
+
+
+def test_a_wild_cell_outside_the_components_costs_its_logarithm_and_not_its_square(rng):
+    X = wide(rng)[0]
+    post, rows = fit(X), np.tile(X[0], (3, 1))
+    outside = np.linalg.svd(post.schema.components.directions).U[:, -1]
+    rows += np.outer([0, 100, 1000], outside * [column.scale for column in post.schema.columns])
+    usual, far, farther = post.log_predictive(rows)
+    assert 20 < usual - far < 100
+    assert far - farther == pytest.approx((21 - post.data.shape[1]) * np.log(10), rel=0.02)
+
+
 def test_small_groups_on_both_sides_are_not_taken_for_heavy_tails(rng):
     truth = np.digitize(np.arange(300), [25, 275])
     assert score(rng.normal(size=(300, 2)) + np.outer(truth, [7, 0]), truth) > 0.95
