@@ -82,8 +82,9 @@ def find_copies(Z: Floats, n_measurements: int) -> tuple[Labels, Labels] | None:
     # Rows with little but gaps agree by chance.
     whole = ~np.isnan(Z[first, :n_measurements]).any(axis=1)
     rows, counts = Z[first[whole]], counts[whole]
-    # One row may be common for a reason of its own, as all zeros or all full marks are.
-    twins = np.sort(counts * (counts - 1))[:-1].sum()
+    # Rows pile up at a floor or a ceiling without being copied, as all zeros or all full marks do.
+    at_an_end = (rows == rows.min(axis=0, initial=np.inf)) | (rows == rows.max(axis=0, initial=-np.inf))
+    twins = counts * (counts - 1) @ ~at_an_end[:, :n_measurements].all(axis=1)
     if twins < len(rows) / 2 or len(rows) <= _FEWEST_ORIGINALS:
         return None
     for j in range(n_measurements):
