@@ -4,7 +4,7 @@ The tables belong to their authors, whom each package's help page names, and non
 On Debian: ``apt install r-cran-{mclust,mlbench,mass,rrcov,sn,dslabs,cardata,boot,caret,rpart,aer,ggally}
 r-cran-{ipred,kernlab,locfit,modeldata,robustbase,survival,th.data,beeswarm,clubsandwich,collapse,ddalpha}
 r-cran-{dplyr,geepack,gplots,gstat,latticeextra,lava,lmertest,mlmrev,nlme,plm,pscl,sandwich,sp,strucchange}
-r-cran-systemfit``.
+r-cran-{systemfit,discriminer,factominer,gclus,gss,kmsurv,ks,mice,psychtools,sm,spdata}``.
 """
 
 import io
@@ -184,12 +184,37 @@ _BY_RULE_LATER = [
     ("systemfit", "GrunfeldGreene", "firm", "1:3, 5"),
 ]
 
+#: The same rule in 20 more packages, but the label may also be coded as numbers. Left out are simulated
+#: tables, copies of other tables, and counts of species in which one more count would be the label.
+_BY_RULE_LAST = [
+    ("DiscriMiner", "infarctus", "PRONO", "1:7"),
+    ("FactoMineR", "geomorphology", "Drift", "1:3, 5:11"),
+    ("gclus", "body", "Gender", "1:24"),
+    ("gss", "DiaRet", "type", "2:3, 9:11"),
+    ("gss", "Sachs", "grp", "1:11"),
+    ("gss", "wesdr1", "insl", "1:3"),
+    ("KMsurv", "bmt", "d3", "2:3, 7, 9, 11, 13:14, 19"),
+    ("KMsurv", "burn", "D1", "5, 13, 15, 17"),
+    ("KMsurv", "pneumon", "hospital", "1, 3, 11, 13:15"),
+    ("ks", "cardio", "CLASS", "1:5, 8:15, 17:20"),
+    ("ks", "quake", "prof", "1:4"),
+    ("mice", "selfreport", "sex", "4, 6:9, 14:15"),
+    ("mice", "tbc", "first", "3, 6, 8:10"),
+    ("psychTools", "Athenstaedt", "gender", "108:117"),
+    ("psychTools", "holzinger.swineford", "grade", "7:33"),
+    ("psychTools", "msq", "energetic", "76:85, 88:90"),
+    ("sm", "aircraft", "Period", "1, 3:8"),
+    ("spData", "baltimore", "DWELL", "2, 12, 14:17"),
+    ("spData", "nc.sids", "M.id", "2:13"),
+]
+
 
 def _loaders(tables):
     return {name: from_r(pkg, name, f"x${label}", f"x[c({at})]") for pkg, name, label, at in tables}
 
 
-TUNING |= _loaders(_BY_RULE)
+TUNING |= _loaders(_BY_RULE + _BY_RULE_LATER)
 
-#: Looked at only for the treatment of repeated values.
-SET_ASIDE = _loaders(_BY_RULE_LATER)
+#: No default was chosen with these in view.
+SET_ASIDE = _loaders(_BY_RULE_LAST)
+SET_ASIDE["Boston"] = from_r("spData", "boston", "x$RAD", "x[c(4:10, 12:15, 17:20)]", "boston.c")
