@@ -1,5 +1,6 @@
 """Values drawn from the posterior and put in the user's units: new rows, and the fitted table's gaps."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,8 +55,8 @@ def new_rows(mixtures: Mixtures, schema: Schema, fitted: np.ndarray, n: int, rng
         return np.column_stack(columns)
     import pandas as pd
 
-    labels = _labels(schema)
-    return pd.DataFrame({labels.get(name, name): found[name] for name in by_name if name in found})
+    names = [name for name in by_name if name in found]
+    return pd.DataFrame(dict(zip(labelled(schema, names), map(found.get, names), strict=True)))
 
 
 def gaps_drawn(mixtures: Mixtures, fills: np.ndarray | None, rows: np.ndarray, schema: Schema) -> np.ndarray:
@@ -123,24 +124,25 @@ def describe_gaps(
             found = np.quantile(drawn[:, own], tails, axis=0, method=rule)  # type: ignore[call-overload]
             lower[own], value[own], upper[own] = _as_recorded(column, found, rows[:, j])
     labels = row if schema.index is None else schema.index.to_flat_index()[row]
-    given = _labels(schema)
-    known = [
-        given.get(name, name) if schema.named else int(name[1:].partition(" ")[0]) for name in schema.names
-    ]
+    known = labelled(schema, schema.names)
+    if not schema.named:
+        known = [int(name[1:].partition(" ")[0]) for name in schema.names]
     names = pd.Index([known[j] for j in place], tupleize_cols=False)
     index = pd.MultiIndex.from_arrays([labels, names], names=["row", "column"])
     return pd.DataFrame({"value": value, "lower": lower, "upper": upper, "probability": probability}, index)
 
 
-def _labels(schema: Schema) -> dict[str, Any]:
-    """The label that each column had in the input, where that was not its name."""
-    return {} if schema.header is None else {str(label): label for label in schema.header}
+def labelled(schema: Schema, names: Sequence[str]) -> list[Any]:
+    """The labels that the named columns had in the input, which need not be text."""
+    labels = {} if schema.header is None else {str(label): label for label in schema.header}
+    return [labels.get(name, name) for name in names]
 
 
 def _as_recorded(column: Column, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """In the user's units. A measurement of whole numbers stays whole, and a count is never negative."""
     values, seen = column.decode(values), column.decode(seen[~np.isnan(seen)])
-    if column.kind != "measurement" or np.abs(seen - seen.round()).max() > 1e-4 or not np.ptp(seen.round()):
+    whole = np.allclose(seen, seen.round(), rtol=1e-12, atol=1e-4)
+    if column.kind != "measurement" or not whole or not np.ptp(seen.round()):
         return values
     return np.maximum(values.round(), 0 if seen.min() > -0.5 else -np.inf) + 0.0
 

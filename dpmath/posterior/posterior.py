@@ -355,7 +355,8 @@ class Posterior:
         """
         import pandas as pd
 
-        scores = pd.Series(self._relevance, list(self.schema.names), name="relevance")
+        labels = pd.Index(drawing.labelled(self.schema, self.schema.names), tupleize_cols=False)
+        scores = pd.Series(self._relevance, labels, name="relevance")
         return scores.sort_values(ascending=False, kind="stable")
 
     def cluster_probabilities(self, new: Any) -> np.ndarray:

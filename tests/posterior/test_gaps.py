@@ -167,5 +167,5 @@ def test_counts_stay_counts_and_results_carry_the_frames_own_labels(labels, tmp_
     post = dp.load(tmp_path / "fit")
     assert frame.fillna(post.impute()["value"].unstack()).notna().all(axis=None)
     new = post.simulate(500, rng=0)
-    assert list(new) == labels
+    assert list(new) == labels and set(post.column_relevance().index) == set(labels)
     assert new[labels[0]].min() == 0 and not (new[labels[0]] % 1).any() and (new[labels[1]] % 1).all()
