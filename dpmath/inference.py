@@ -18,7 +18,10 @@ from .posterior.convergence import COMPONENTS_ERROR, components_error, draws_for
 from .samplers.compiled import sample_chains
 from .samplers.compiled.progress import Progress
 from .tables import read_as_given, read_table
-from .tables.prior import ALPHA_PRIOR, default_base
+from .tables.prior import default_base
+
+#: The default prior on α.
+ALPHA_PRIOR = GammaPrior(shape=2, rate=4)
 
 
 def sample_posterior(

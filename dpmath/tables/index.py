@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 #: Labels that JSON lacks: their type, and the ways to and from text. A datetime is a date, so it comes first.
 _AS_TEXT: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
@@ -21,12 +22,8 @@ _AS_TEXT: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
 }
 
 
-def index_to_plain(index: Any) -> dict[str, Any] | None:
+def index_to_plain(index: Any) -> dict[str, Any]:
     """The index as lists, strings and numbers. Labels of an unusual kind are kept as text."""
-    if index is None:
-        return None
-    import pandas as pd
-
     names = [_plain_label(name) for name in index.names]
     if isinstance(index, pd.RangeIndex):
         return {"names": names, "range": [index.start, index.stop, index.step]}
@@ -34,12 +31,8 @@ def index_to_plain(index: Any) -> dict[str, Any] | None:
     return {"names": names, "levels": levels, "multi": isinstance(index, pd.MultiIndex)}
 
 
-def index_from_plain(plain: dict[str, Any] | None) -> Any:
+def index_from_plain(plain: dict[str, Any]) -> Any:
     """The index that `index_to_plain` wrote."""
-    if plain is None:
-        return None
-    import pandas as pd
-
     names = [_label(name) for name in plain["names"]]
     if "range" in plain:
         return pd.RangeIndex(*plain["range"]).set_names(names)
@@ -49,8 +42,6 @@ def index_from_plain(plain: dict[str, Any] | None) -> Any:
 
 
 def _plain_level(level: Any) -> dict[str, Any]:
-    import pandas as pd
-
     if isinstance(level, pd.IntervalIndex):
         ends = [_plain_level(level.left), _plain_level(level.right)]
         return {"dtype": "interval", "ends": ends, "closed": level.closed}
@@ -70,8 +61,6 @@ def _plain_level(level: Any) -> dict[str, Any]:
 
 
 def _level(plain: dict[str, Any]) -> Any:
-    import pandas as pd
-
     if plain["dtype"] == "interval":
         left, right = map(_level, plain["ends"])
         return pd.IntervalIndex.from_arrays(left, right, plain["closed"])

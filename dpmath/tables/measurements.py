@@ -38,10 +38,10 @@ def typical_rows(Z: Floats, most: int) -> Floats:
     Z = Z[np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(Z).all(axis=1)))[:most]]
     inliers = np.column_stack([is_inlier(column) for column in Z.T])
     whole = inliers.all(axis=1)
-    return _roughly_filled(Z[whole] if whole.mean() > 0.75 else np.where(inliers, Z, np.nan))
+    return roughly_filled(Z[whole] if whole.mean() > 0.75 else np.where(inliers, Z, np.nan))
 
 
-def _roughly_filled(Z: Floats) -> Floats:
+def roughly_filled(Z: Floats) -> Floats:
     """Each gap takes its value from the nearest row that has one. Means would line up as a false cluster."""
     filled = np.where(seen := ~np.isnan(Z), Z, 0)
     donors, known, gappy = filled[:500].copy(), seen[:500].astype(float), np.flatnonzero(~seen.all(axis=1))

@@ -3,13 +3,10 @@
 import numpy as np
 from scipy.special import gammaln
 
-from ..models import BaseMeasure, Categorical, GammaPrior, ProductMeasure
+from ..models import BaseMeasure, Categorical, ProductMeasure
 from .measurements import typical_rows
 from .pilot import Floats, Labels, best_pilot, k_means
 from .reading import Table
-
-#: The default prior on α.
-ALPHA_PRIOR = GammaPrior(shape=2, rate=4)
 
 #: The pilots look at no more rows than this.
 PILOT_ROWS = 2000

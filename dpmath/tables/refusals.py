@@ -125,22 +125,16 @@ def refuse_totals(columns: list[Cells]) -> None:
         )
 
 
-def refuse_infinities(cells: Cells) -> None:
-    if cells.values.dtype.kind == "f" and (infinite := np.isinf(cells.values)).any():
-        raise cells.error(
-            f"has the infinite value {cells.at(int(infinite.argmax()))}",
-            f"Correct or drop that row, or {_leave_out(cells)}.",
-        )
-
-
 def require_numbers(cells: Cells) -> NDArray[np.float64]:
     """The column as floats with NaN in its gaps, or an error that says why it is not numbers."""
     present, numbers = cells.present(), np.full(len(cells.values), np.nan)
     if len(present.values) and not present.numeric:
         refuse_other_objects(present)
         raise _not_numbers(present)
-    refuse_infinities(present)
     numbers[~cells.missing] = present.values
+    if (infinite := np.isinf(numbers)).any():
+        remedy = f"Correct or drop that row, or {_leave_out(cells)}."
+        raise cells.error(f"has the infinite value {cells.at(int(infinite.argmax()))}", remedy)
     return numbers
 
 

@@ -12,7 +12,6 @@ from ..language import translate
 from ..models.components import Components
 from .cells import Cells, split_columns
 from .columns import Column
-from .index import index_from_plain, index_to_plain
 from .pilot import Floats
 
 
@@ -96,20 +95,24 @@ class Schema:
 
     def to_plain(self) -> dict[str, Any]:
         """The schema, but for its components, as lists, strings and numbers, which JSON can hold."""
+        from .index import index_to_plain  # It loads pandas, which a fit of an array never needs.
+
         plain = {"named": self.named, "n_copies": self.n_copies, "fuses": self.fuses}
         columns = {key: list(map(asdict, getattr(self, key))) for key in ("columns", "merged")}
-        return plain | columns | {key: index_to_plain(getattr(self, key)) for key in ("index", "header")}
+        labels = {"index": self.index, "header": self.header}
+        return plain | columns | {key: None if x is None else index_to_plain(x) for key, x in labels.items()}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Self:
         """The schema that `to_plain` wrote, in this version or an earlier one."""
+        from .index import index_from_plain
 
         def column(entry: dict[str, Any]) -> Column:
             fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
             return Column(digits=fields.pop("digits", 7), **fields)
 
         columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))
-        index, header = (index_from_plain(plain.get(key)) for key in ("index", "header"))
+        index, header = (plain.get(key) and index_from_plain(plain[key]) for key in ("index", "header"))
         wide, fuses = Components(**components) if components else None, plain.get("fuses", False)
         return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, fuses, header)
 

@@ -116,7 +116,7 @@ def test_a_calendar_without_a_name_keeps_its_days(tmp_path):
 
 
 def test_a_file_that_could_not_be_read_back_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("dpmath.tables.schema.index_to_plain", lambda index: {"names": [None]})
+    monkeypatch.setattr("dpmath.tables.index.index_to_plain", lambda index: {"names": [None]})
     with pytest.raises(ValueError, match="Cannot save the table's index"):
         animals()[1].save(tmp_path / "fit")
     assert not list(tmp_path.iterdir())
@@ -229,6 +229,13 @@ def test_a_file_of_version_4_opens_with_its_warp_components_and_one_hot_category
     assert post.log_predictive([[1.0] * 11 + [90.0, True, False, False]]) == pytest.approx([-23.11692047])
     post.save(tmp_path / "again")
     assert_same(dp.load(tmp_path / "again"), post)
+
+
+def test_a_file_of_version_4_keeps_its_columns_that_repeat_in_groups():
+    post = dp.load(VERSION_1.with_name("version-4-repeats.dpmath"))
+    assert post.partition().tolist() == [1, 1, 0, 0, 0] * 12
+    assert post.log_predictive([[0, 0, 0]]) == pytest.approx([-2.92949051])
+    assert "each group counts once: 'x1', 'x2'" in post.summary().changes
 
 
 def test_only_files_from_version_5_on_have_heavy_tails_outside_their_components():

@@ -3,7 +3,7 @@ import pytest
 
 from dpmath.tables import read_table
 from dpmath.tables.measurements import centre_and_scale, is_inlier
-from dpmath.tables.rounding import find_copies, rounding_noise
+from dpmath.tables.reshaping import find_copies, rounding_noise
 
 
 @pytest.fixture
@@ -28,8 +28,9 @@ def test_the_model_sees_the_same_numbers_in_any_units(X, unit, origin, decimals)
 def test_rounded_values_are_spread_by_less_than_a_step(X):
     table = read_table(X.round())
     assert len(np.unique(table.data[:, 0])) == len(X)
-    assert 0.5 < np.abs(table.schema.decode(table.data) - X.round()).max() < 1
-    assert "rounded to about 1" in table.schema.describe()
+    moved = np.abs(table.schema.decode(table.data) - X.round())
+    assert 0.5 < moved.max() < 1
+    assert f"ties spread by up to {moved[:, 0].max():.2g}" in table.schema.describe()
 
 
 def test_widths_follow_an_uneven_grid():

@@ -1,9 +1,9 @@
-"""Columns whose few values lie on no grid: doses, prices, or a school's mean in each pupil's row."""
+"""Columns whose few values lie on no grid: doses and prices."""
 
 import numpy as np
 import pytest
 
-from dpmath.tables.rounding import rounding_noise
+from dpmath.tables.reshaping import rounding_noise
 from tests.tables.test_structures import fit, score
 
 pytestmark = pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
@@ -16,14 +16,8 @@ def rng():
     return np.random.default_rng(0)
 
 
-def popular(logs):
-    return AMOUNTS[np.abs(logs[..., None] - np.log(AMOUNTS)).argmin(axis=-1)]
-
-
-def pupils(rng, schools, size=12):
-    """Two columns for each pupil, which are related to the school's first, and then the school's own."""
-    shared = np.repeat(schools, size, axis=0)
-    return np.column_stack([rng.normal(size=(len(shared), 2)) + 0.4 * shared[:, :1], shared])
+def popular(logs, amounts=AMOUNTS):
+    return amounts[np.abs(logs[..., None] - np.log(amounts)).argmin(axis=-1)]
 
 
 def test_popular_amounts_of_one_population_are_one_cluster(rng):
@@ -36,13 +30,13 @@ def test_popular_amounts_keep_their_groups(rng):
     assert score(popular(rng.normal(2.2 + 3 * truth[:, None], 0.6, (400, 2))), truth) > 0.9
 
 
-def test_schools_of_one_kind_are_one_cluster(rng):
-    assert not fit(pupils(rng, rng.normal(size=(40, 1)))).partition().any()
-
-
-def test_two_kinds_of_school_are_two_clusters(rng):
-    kinds = np.arange(40) % 2
-    assert score(pupils(rng, rng.normal(size=(40, 3)) + 5 * kinds[:, None]), np.repeat(kinds, 12)) > 0.95
+def test_prices_as_uneven_as_random_values_are_not_taken_for_schools_and_blurred(rng):
+    prices = np.r_[1.99, 2.49, 2.99, 4.99, 5.49, 9.99, 12.5, 14.99, 19.99, 24.99, 49, 59, 99, 129, 149, 199]
+    dear = np.arange(500) % 2 == 1
+    paid = popular(rng.normal(1.6 + 3 * dear, 0.45), prices)
+    post = fit(np.column_stack([paid, rng.normal(size=500)]))
+    assert post.schema.columns[0].step > 0
+    assert np.mean((post.partition() != post.partition()[paid.argmin()]) == dear) > 0.97
 
 
 def test_a_heap_at_zero_spreads_no_lower_than_the_finer_values(rng):

@@ -90,7 +90,6 @@ def _log_mass(chain: Chain) -> float:
 
 def _best_search(model: Model, count: int, prior: PartitionPrior, rng: np.random.Generator) -> Chain:
     """Splitting one cluster and merging `count` of them get stuck in different ways, so try both."""
-
     # The rows are in the units of the prior's clusters. Rescaling would hide a long row of those.
     scales = _scales(model.rows)[: model.factors[0].dim]
     rescale = scales.max() < _LONG * scales.min()
