@@ -63,7 +63,7 @@ def directions_with_gaps(Z: Floats) -> Floats:
     unevenness = np.log(spacings.mean(axis=1)) - np.log(spacings).mean(axis=1) + digamma(run) - np.log(run)
     evidence = np.where(evidence_for_flat(along) > 0, n * unevenness - 4 * np.sqrt(n / 2 / run), 0)
     evidence[d:] -= 2 * d  # These were fitted to the rows.
-    best = np.argsort(-evidence[:d])[:3] if evidence.argmax() < d else evidence.argmax(keepdims=True)
+    best = np.argsort(-evidence[:d])[:3] if evidence.argmax() < d else evidence.argmax(0, keepdims=True)
     return lines[:, best[evidence[best] > 0]]
 
 

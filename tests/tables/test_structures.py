@@ -368,3 +368,11 @@ def test_halves_of_a_skewed_peak_are_fused_unless_the_rows_are_few(n, count):
     Z = np.column_stack([x, np.random.default_rng(0).normal(size=(n, 19))])
     base = dp.NormalWishart(mu0=Z.mean(axis=0), beta=0.03, nu=42, S=np.eye(20) / 21)
     assert fused(Z, base, (x > 5).astype(int)).max() + 1 == count
+
+
+def test_whole_numbers_too_sparse_to_be_spread_give_the_same_draws_in_any_units(rng):
+    X = (40 * rng.normal(3 * (np.arange(30) % 2)[:, None], 1, (30, 2))).round()
+    celsius, fahrenheit = (
+        dp.sample_posterior(table, rng=0, chains=8, draws=10, progress=False) for table in (X, 1.8 * X + 32)
+    )
+    np.testing.assert_array_equal(celsius.labels, fahrenheit.labels)

@@ -144,7 +144,8 @@ def _weigh_sides(move: SplitMerge, clusters: Clusters, guide: int, start: int, e
     if start < move.guided and guide < dim:
         first, second = rows[members[0] * dim + guide], rows[members[1] * dim + guide]
         towards_second = (move.block[guide] - (first + second) / 2) * (second - first)
-        log_odds = where(towards_second > 0.0, _GUIDED_LOG_ODDS, -_GUIDED_LOG_ODDS)
+        # On a grid an item may lie midway. Rounding errors, which depend on the units, must not decide.
+        log_odds = where(towards_second > 1e-9, _GUIDED_LOG_ODDS, -_GUIDED_LOG_ODDS)
     else:
         for side in range(2):
             half = clusters.slots[clusters.count + 1 + side]
