@@ -19,7 +19,7 @@ _FEW_ROWS = 5
 #: A coarser grid must hold this many standard errors more than its share of the rows.
 _SURE = 4
 #: Copies need more originals than this, and repeats more groups. Those are sought from so many columns.
-_FEWEST_ORIGINALS, _FEW_GROUPS, _FINEST = 20, 7, 30
+_FEWEST, _FEW_GROUPS, _FINEST = 20, 7, 30
 #: Beyond these degrees of `_unevenness`, values are on no grid, and are as good as random.
 _UNEVEN, _RANDOM = 0.3, 0.7
 
@@ -150,7 +150,7 @@ def find_copies(Z: Floats, n_measurements: int) -> tuple[Labels, Labels] | None:
     # Rows pile up at a floor or a ceiling without being copied, as all zeros or all full marks do.
     at_an_end = (rows == rows.min(axis=0, initial=np.inf)) | (rows == rows.max(axis=0, initial=-np.inf))
     twins = counts * (counts - 1) @ ~at_an_end[:, :n_measurements].all(axis=1)
-    if twins < len(rows) / 2 or len(rows) <= _FEWEST_ORIGINALS:
+    if twins < len(rows) / 2 or len(rows) <= _FEWEST:
         return None
     for j in range(n_measurements):
         distinct, which = np.unique(rows[:, j], return_inverse=True)
@@ -178,7 +178,7 @@ def find_repeats(Z: Floats) -> tuple[Labels, Floats, Labels] | None:
         kappa = (np.mean(Z[order[pairs]] == Z[order[pairs + 1]], axis=0)[tied] - chance) / (1 - chance)
         block = tied[kappa > np.minimum(2 * chance, 0.7)]
         # A short list of values, some far more popular than others, is of prices and not of schools.
-        least = _FEW_ROWS if len(values) > _FEWEST_ORIGINALS else max(_FEW_ROWS, 1.5 * counts.std())
+        least = max(_FEW_ROWS if len(block) == 1 else 2, 1.5 * counts.std() if len(values) <= _FEWEST else 0)
         if (drawn := _unevenness(np.diff(values)) > _RANDOM and np.median(counts) >= least) or len(block) > 1:
             tuples, groups = np.unique(rows := roughly_filled(Z[:, block]), axis=0, return_inverse=True)
             repeated = np.median(np.bincount(groups)) >= 2

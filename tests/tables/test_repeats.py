@@ -55,6 +55,11 @@ def test_whole_percentages_of_schools_of_any_size_make_no_clusters_beside_whole_
     assert not fit((50 + 10 * X).round()).partition().any()
 
 
+def test_patients_with_only_three_visits_each_count_once(rng):
+    X = pupils(rng, rng.normal(size=(40, 3)), size=3)
+    assert repeated(X) == ["x2", "x3", "x4"] and not fit(X).partition().any()
+
+
 def test_two_kinds_of_pupil_are_found_beside_gaps_and_a_fill_value(rng):
     X, truth = pupils(rng, rng.normal(size=(30, 3))), np.arange(360) % 2
     X[:, :2] += 6 * truth[:, None]
