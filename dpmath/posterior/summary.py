@@ -305,9 +305,9 @@ def _changes_to(schema: Schema) -> list[str]:
         lines.append(tr("Left out: {names}.", names=_named(ignored)))
     if schema.merged:
         lines.append(tr("Joined from one-hot columns: {names}.", names=_named(schema.merged)))
-    if rounded := _named([column for column in schema.columns if column.step > 0]):
+    if rounded := _named([column for column in schema.columns if column.step]):
         lines.append(tr("Rounded, so ties were spread out for the fit: {names}.", names=rounded))
-    if shared := _named([column for column in schema.columns if column.step < 0]):
+    if shared := _named([column for column in schema.columns if column.n_groups]):
         lines.append(
             tr(
                 "Repeated within groups of rows, so blurred until each group counts once: {names}.",

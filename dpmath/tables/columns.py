@@ -1,9 +1,7 @@
-"""The treatment of a column, or a one-hot set: how it is chosen, and how it turns cells into numbers."""
+"""The treatment of a column: how it is chosen, and how it turns cells into numbers."""
 
-import os
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -19,9 +17,6 @@ Kind = Literal["measurement", "category", "indicator", "ignored", "as given"]
 
 _ASKED = mark("as you asked")
 _RATING_VALUES = 7
-#: Columns that are never set together are one category if, by chance, they would be in so many rows;
-#: or in one, if their names share a stem.
-_EXPECTED_OVERLAPS = 8
 
 #: Squares of larger values, in the model's units, would overflow once summed.
 FARTHEST = 1e100
@@ -42,7 +37,8 @@ class Column:
     scale: float = 1.0
     levels: tuple[Any, ...] = ()  #: The model sees levels[i] as i, and any other value as len(levels).
     warp: tuple[float, ...] = ()  #: If x is warped, the arguments of `warped`, which it goes through first.
-    step: float = 0.0  #: About the most that a tie was moved, or −m if the values repeat in m groups.
+    step: float = 0.0  #: About the most that a tie was moved.
+    n_groups: int = 0  #: If groups of rows share their values, as a school's pupils do, how many there are.
     digits: int = 14  #: Fractional levels that agree to so many are one. Files before version 4 used 7.
     indicators: tuple[str, ...] = ()  #: For a one-hot category, the column that marks each level.
 
@@ -144,47 +140,3 @@ def category(cells: Cells, reason: str) -> Column:
     plain = values.astype(float if values.dtype.kind == "f" else object).tolist()
     levels = {_key(value, Column.digits): value for value in plain}
     return Column(cells.name, "category", reason, levels=tuple(levels.values()))
-
-
-def merge_indicators(columns: list[Column], codes: Mapping[str, Floats]) -> tuple[list[Column], list[Column]]:
-    """The columns, with indicators marked as such, and a category for each set of them.
-
-    `codes` holds the two-valued columns that may be indicators, in the table's order.
-    """
-    taken, merged = {column.name for column in columns}, []
-    free = {name: int.from_bytes(np.packbits(values == 1).tobytes()) for name, values in codes.items()}
-    while free:
-        n_seen = np.count_nonzero(~np.isnan(codes[next(iter(free))]))
-        names = _exclusive_with_first(free, int(n_seen))
-        covered = sum(free.pop(name).bit_count() for name in names) >= n_seen
-        if len(names) > 1:
-            stem = _stem(names)
-            name = stem[:-1] if stem[:-1] and stem[:-1] not in taken else f"{names[0]} … {names[-1]}"
-            levels = (*(each.removeprefix(stem) for each in names), *([] if covered else ["none of these"]))
-            reason = mark("one-hot in {count} columns", count=len(names))
-            merged.append(Column(name, "category", reason, levels=levels, indicators=tuple(names)))
-            taken.add(name)
-    roles = {name: mark("a value of {name}", name=repr(c.name)) for c in merged for name in c.indicators}
-    marked = [replace(c, kind="indicator", reason=roles[c.name]) if c.name in roles else c for c in columns]
-    return marked, merged
-
-
-def _exclusive_with_first(free: Mapping[str, int], n: int) -> list[str]:
-    """The columns that encode one category with the first. Each is given as one bit for each of n rows."""
-    first, *others = free
-    # Columns that cover every row may stand anywhere. Otherwise a rare value must stand next to the others.
-    for anywhere in (True, False):
-        names, union, chance, adjacent = [first], free[first], 0.0, True
-        for name in others:
-            expected = union.bit_count() * free[name].bit_count() / n
-            if adjacent := not union & free[name] and (anywhere or adjacent or expected > _EXPECTED_OVERLAPS):
-                names, union, chance = [*names, name], union | free[name], chance + expected
-        if union.bit_count() >= n:
-            return names
-    return names if chance > (1 if _stem(names) else _EXPECTED_OVERLAPS) else [first]
-
-
-def _stem(names: list[str]) -> str:
-    """What the names share, up to a separator, as "colour_" of "colour_red" and "colour_rose"."""
-    shared = os.path.commonprefix(names)  # noqa: RUF071 (these are not paths)
-    return shared[: max(shared.rfind(sign) for sign in "_=:. ") + 1]

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..language import mark
 from .cells import Cells, split_columns
-from .columns import Column, category, measurement, merge_indicators, treat
+from .columns import Column, category, measurement, treat
 from .components import choose_components
+from .indicators import merge_indicators
 from .measurements import are_correlated, linear_dependences, looks_like_a_score
 from .pilot import Floats, Labels
 from .refusals import refuse_misread_file, refuse_totals, require_numbers
-from .reshaping import find_copies, reshaped
+from .reshaping import reshaped
+from .rounding import find_copies
 from .schema import Schema
 
 TREATMENTS = ("measurement", "category", "ignore")

@@ -109,6 +109,8 @@ class Schema:
 
         def column(entry: dict[str, Any]) -> Column:
             fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+            if fields.get("step", 0) < 0:  # Version 4 kept the number of groups there.
+                fields |= {"step": 0.0, "n_groups": -fields["step"]}
             return Column(digits=fields.pop("digits", 7), **fields)
 
         columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))

@@ -3,7 +3,7 @@ import pytest
 
 from dpmath.tables import read_table
 from dpmath.tables.measurements import centre_and_scale, is_inlier
-from dpmath.tables.reshaping import find_copies, rounding_noise
+from dpmath.tables.rounding import find_copies, rounding_noise
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def pupils(rng, schools, size=12):
 
 
 def repeated(table):
-    return [column.name for column in read_table(table).schema.columns if column.step < 0]
+    return [column.name for column in read_table(table).schema.columns if column.n_groups]
 
 
 @pytest.mark.parametrize("width, step", [(1, 1e-6), (3, 1e-6), (4, 0.25)])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dpmath.tables.reshaping import rounding_noise
+from dpmath.tables.rounding import rounding_noise
 from tests.tables.test_structures import fit, score
 
 pytestmark = pytest.mark.filterwarnings("ignore::dpmath.posterior.ConvergenceWarning")
