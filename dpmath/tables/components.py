@@ -46,10 +46,10 @@ def choose_components(table: Floats) -> Components | None:
 
     @cache
     def weigh(chosen: frozenset[int]) -> float:
-        z = scores[:, sorted(chosen)]
-        collinear = np.linalg.svd(z, compute_uv=False)[-1] < 1e-3 * np.sqrt(len(z))
+        z, axes = scores[:, sorted(chosen)], [j - d for j in chosen if j >= d]
+        # A column beside components that nearly span it makes a thin slab, which would pass for clusters.
+        collinear = np.linalg.svd(z, compute_uv=False)[-1] < (0.1 if axes else 1e-3) * np.sqrt(len(z))
         # Some of many columns look grouped by chance, so a set pays for the others that it was chosen from.
-        axes = [j - d for j in chosen if j >= d]
         ways = math.comb(d, len(chosen) - len(axes)) * math.comb(max(axes, default=0) + 1, len(axes))
         return -np.inf if collinear else evidence_for_clusters(z) - math.log(ways)
 

@@ -1,6 +1,7 @@
 """The default prior. docs/defaults.md gives the rule and the reasons for it."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from ..models import BaseMeasure, Categorical, ProductMeasure
@@ -12,6 +13,8 @@ from .reading import Table
 PILOT_ROWS = 2000
 #: The Dirichlet weight of the code that a category keeps for values not yet seen.
 UNSEEN_WEIGHT = 0.01
+#: The shares of the categories that may be noise, which is alike in all clusters.
+_NOISE_SHARES = np.array([1e-9, 0.5, 0.9])[:, None, None]
 
 
 def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
@@ -35,7 +38,7 @@ def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
 
 
 def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Categorical:
-    """Dirichlet priors centred on the table's own shares, with the one weight that has the most evidence.
+    """Dirichlet priors centred on the table's own shares, with the weights that have the most evidence.
 
     The pilots are the measurements' partition, and ones made from the categories' leading components.
     """
@@ -49,14 +52,28 @@ def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Catego
         for k in (k for k in (2, 3, 4, 6, 8, 12) if k <= n / 4):
             (labels,) = k_means(scores[:, : k - 1].astype(float) * np.sqrt(n), [k])
             pilots.append((labels, gammaln(np.bincount(labels)).sum() - gammaln(n)))
-    # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
-    weights = 2.0 ** np.arange(min(int(2 * np.log2(len(levels))), 10) + 1)[:, None, None]
     unit = (cells.sum(axis=0) + 1) / np.repeat(n / levels + 1, levels)
-    totals, evidences = weights * levels + UNSEEN_WEIGHT, []
-    for labels, log_p in pilots:  # The clusters' marginal likelihoods, for all the weights at once.
-        counts = np.array([cells[labels == k].sum(axis=0) for k in np.unique(labels)])
-        rises = gammaln(weights * unit + counts) - gammaln(weights * unit)
-        falls = gammaln(totals + np.bincount(labels)[:, None]) - gammaln(totals)
-        evidences.append(log_p + rises.sum(axis=(1, 2)) - falls.sum(axis=(1, 2)))
-    best = np.split(weights.flat[np.max(evidences, axis=0).argmax()] * unit, levels.cumsum()[:-1])
-    return Categorical([[*each, UNSEEN_WEIGHT] for each in best])
+    choices = [(*_best_weights(cells, levels, unit, labels), log_p) for labels, log_p in pilots]
+    weights, *_ = max(choices, key=lambda choice: sum(choice[1:]))
+    concentrations = np.split(np.repeat(weights, levels) * unit, levels.cumsum()[:-1])
+    return Categorical([[*each, UNSEEN_WEIGHT] for each in concentrations])
+
+
+def _best_weights(cells: NDArray[np.bool_], levels: Labels, unit: Floats, z: Labels) -> tuple[Floats, float]:
+    """Each category's multiple of `unit`, and the log marginal likelihood of the clusters z.
+
+    The categories share one weight, but any that are noise take the firmest. Otherwise each of those would
+    charge the clusters for learning its shares again, and many of them would hide the groups.
+    """
+    # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
+    weights = np.exp2(np.arange(min(int(2 * np.log2(len(levels))), 10) + 1))[:, None, None]
+    counts = np.array([cells[z == k].sum(axis=0) for k in np.unique(z)])
+    totals = weights * levels + UNSEEN_WEIGHT
+    rises = gammaln(weights * unit + counts) - gammaln(weights * unit)
+    falls = gammaln(totals + np.bincount(z)[:, None]) - gammaln(totals)
+    fits = (np.add.reduceat(rises, levels.cumsum() - levels, axis=2) - falls).sum(axis=1)
+    # The axes are the share of noise, the weight and the category.
+    telling, idle = fits + np.log1p(-_NOISE_SHARES), fits[-1] + np.log(_NOISE_SHARES)
+    evidence = np.logaddexp(telling, idle).sum(axis=2)
+    share, best = np.unravel_index(evidence.argmax(), evidence.shape)
+    return weights.ravel()[np.where((telling > idle)[share, best], best, -1)], evidence.max()

@@ -236,6 +236,7 @@ def test_a_file_of_version_4_keeps_its_columns_that_repeat_in_groups():
     assert post.partition().tolist() == [1, 1, 0, 0, 0] * 12
     assert post.log_predictive([[0, 0, 0]]) == pytest.approx([-2.92949051])
     assert "each group counts once: 'x1', 'x2'" in post.summary().changes
+    assert [(column.step, column.n_groups) for column in post.schema.columns[1:]] == [(0, 12)] * 2
 
 
 def test_only_files_from_version_5_on_have_heavy_tails_outside_their_components():

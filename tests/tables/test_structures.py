@@ -229,6 +229,24 @@ def test_few_informative_categories_among_many(rng):
     assert score((rng.random((120, 500, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2), truth) > 0.95
 
 
+@pytest.mark.parametrize("n, levels", [(120, 4), (120, 6), (60, 4)])
+def test_noise_with_many_values_does_not_hide_the_informative_categories(n, levels, rng):
+    truth, shares = np.arange(n) % 3, rng.dirichlet(np.ones(levels), (3, 300))
+    shares[:, 50:] = shares[0, 50:]
+    X = np.array(list("ABCDEF"))[(rng.random((n, 300, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2)]
+    assert score(X, truth) > 0.9
+    assert not fit(X[:, 50:]).partition().any()
+
+
+def test_a_column_is_not_joined_to_components_that_nearly_span_it(rng):
+    """The thin slab that they make would have more evidence than the groups, which lie in the column."""
+    for _ in range(20):
+        X = rng.normal(size=(150, 3)) @ rng.normal(size=(3, 12)) + 0.3 * rng.normal(size=(150, 12))
+        X[:, 0] = rng.normal(size=150) + 4 * (np.arange(150) % 2)
+        z = read_table(X).data
+        assert np.linalg.svd(z, compute_uv=False)[-1] > 0.05 * np.sqrt(len(z))
+
+
 def wide(rng, n=300, d=20):
     truth = np.arange(n) % 3
     return rng.normal(size=(n, d)) + truth[:, None] * 5 / d**0.5, truth
