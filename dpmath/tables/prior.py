@@ -6,7 +6,7 @@ from scipy.special import gammaln
 
 from ..models import BaseMeasure, Categorical, ProductMeasure
 from .measurements import typical_rows
-from .pilot import Floats, Labels, best_pilot, k_means
+from .pilot import FEW_COLUMNS, Floats, Labels, best_pilot, k_means
 from .reading import Table
 
 #: The pilots look at no more rows than this.
@@ -14,7 +14,7 @@ PILOT_ROWS = 2000
 #: The Dirichlet weight of the code that a category keeps for values not yet seen.
 UNSEEN_WEIGHT = 0.01
 #: The shares of the categories that may be noise, which is alike in all clusters.
-_NOISE_SHARES = np.array([1e-9, 0.5, 0.9])[:, None, None]
+_NOISE_SHARES = np.array([1e-9, 0.5, 0.9])
 
 
 def default_base(table: Table, cluster_width: float = 1.0) -> BaseMeasure:
@@ -62,18 +62,19 @@ def _categorical_base(codes: Floats, levels: Labels, measured: Labels) -> Catego
 def _best_weights(cells: NDArray[np.bool_], levels: Labels, unit: Floats, z: Labels) -> tuple[Floats, float]:
     """Each category's multiple of `unit`, and the log marginal likelihood of the clusters z.
 
-    The categories share one weight, but any that are noise take the firmest. Otherwise each of those would
-    charge the clusters for learning its shares again, and many of them would hide the groups.
+    The categories share one weight, but among many, those that are noise take the firmest. Otherwise each
+    would charge the clusters for learning its shares again, and together they would hide the groups.
     """
     # A few categories are cheap to learn, and a firm prior would only hide what the pilots missed.
     weights = np.exp2(np.arange(min(int(2 * np.log2(len(levels))), 10) + 1))[:, None, None]
+    noise = _NOISE_SHARES[: None if len(levels) > FEW_COLUMNS else 1, None, None]
     counts = np.array([cells[z == k].sum(axis=0) for k in np.unique(z)])
     totals = weights * levels + UNSEEN_WEIGHT
     rises = gammaln(weights * unit + counts) - gammaln(weights * unit)
     falls = gammaln(totals + np.bincount(z)[:, None]) - gammaln(totals)
     fits = (np.add.reduceat(rises, levels.cumsum() - levels, axis=2) - falls).sum(axis=1)
     # The axes are the share of noise, the weight and the category.
-    telling, idle = fits + np.log1p(-_NOISE_SHARES), fits[-1] + np.log(_NOISE_SHARES)
+    telling, idle = fits + np.log1p(-noise), fits[-1] + np.log(noise)
     evidence = np.logaddexp(telling, idle).sum(axis=2)
     share, best = np.unravel_index(evidence.argmax(), evidence.shape)
     return weights.ravel()[np.where((telling > idle)[share, best], best, -1)], evidence.max()

@@ -51,6 +51,15 @@ def test_small_clusters_that_are_alike_do():
     np.testing.assert_allclose(np.diag(expected_covariance(X)), 1, atol=0.5)
 
 
+def test_one_of_a_few_categories_is_not_taken_for_noise():
+    """It may mark groups that the pilot missed, as a penguin's sex does."""
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    chances = {"a": (truth + 0.1) / 2.2, "b": (2.1 - truth) / 2.2, "c": 0.5, "d": 0.5, "e": 0.5}
+    table = {"x": rng.normal(size=300) + 8 * truth} | {k: rng.random(300) < p for k, p in chances.items()}
+    weights = [np.mean(each[:-1]) for each in default_base(read_table(table)).factors[1].concentrations]
+    assert weights == pytest.approx([weights[0]] * 5)
+
+
 def test_the_categories_weight_has_the_most_evidence():
     rng = np.random.default_rng(0)
     truth, shares = np.arange(90) % 3, rng.dirichlet(np.ones(3) * 4, (3, 100))
