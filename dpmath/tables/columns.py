@@ -1,4 +1,4 @@
-"""The treatment of one column: how it is chosen, and how it turns cells into the model's numbers."""
+"""The treatment of a column: how it is chosen, and how it turns cells into numbers."""
 
 import warnings
 from dataclasses import dataclass
@@ -37,7 +37,8 @@ class Column:
     scale: float = 1.0
     levels: tuple[Any, ...] = ()  #: The model sees levels[i] as i, and any other value as len(levels).
     warp: tuple[float, ...] = ()  #: If x is warped, the arguments of `warped`, which it goes through first.
-    step: float = 0.0  #: If ties were spread out, the usual rounding step, or −m for repeats in m groups.
+    step: float = 0.0  #: About the most that a tie was moved.
+    n_groups: int = 0  #: If groups of rows share their values, as a school's pupils do, how many there are.
     digits: int = 14  #: Fractional levels that agree to so many are one. Files before version 4 used 7.
     indicators: tuple[str, ...] = ()  #: For a one-hot category, the column that marks each level.
 
@@ -100,8 +101,8 @@ def treat(cells: Cells, asked: str | None, alone: bool) -> Column:
         return Column(cells.name, "ignored", _ASKED)
     if cells.missing.all():
         return Column(cells.name, "ignored", mark("empty"))
-    cells = cells.present()
-    refusals.refuse_infinities(cells)
+    if (cells := cells.present()).numeric:
+        refusals.require_numbers(cells)  # This refuses infinities, whatever the treatment.
     if asked is not None:
         return (measurement if asked == "measurement" else category)(cells, _ASKED)
     if not cells.numeric:

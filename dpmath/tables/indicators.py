@@ -1,4 +1,4 @@
-"""Find the columns of a one-hot encoding, and put the category that they encode in their place."""
+"""Find the columns that encode one category between them, as one-hot columns do."""
 
 import os
 from collections.abc import Mapping
@@ -10,7 +10,6 @@ from ..language import mark
 from .columns import Column
 from .pilot import Floats
 
-NONE_SET = "none of these"
 #: Columns that are never set together are one category if, by chance, they would be in so many rows;
 #: or in one, if their names share a stem.
 _EXPECTED_OVERLAPS = 8
@@ -30,7 +29,7 @@ def merge_indicators(columns: list[Column], codes: Mapping[str, Floats]) -> tupl
         if len(names) > 1:
             stem = _stem(names)
             name = stem[:-1] if stem[:-1] and stem[:-1] not in taken else f"{names[0]} … {names[-1]}"
-            levels = (*(each.removeprefix(stem) for each in names), *([] if covered else [NONE_SET]))
+            levels = (*(each.removeprefix(stem) for each in names), *([] if covered else ["none of these"]))
             reason = mark("one-hot in {count} columns", count=len(names))
             merged.append(Column(name, "category", reason, levels=levels, indicators=tuple(names)))
             taken.add(name)

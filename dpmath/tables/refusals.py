@@ -26,6 +26,7 @@ _DATE = re.compile(
 )
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?id|index|rownames|unnamed: 0)|.*[a-z]I[dD]")
+_TIMES = datetime.date | datetime.time | datetime.timedelta | np.datetime64 | np.timedelta64
 _LONGEST_NUMBER_OR_DATE = 40
 
 
@@ -124,33 +125,25 @@ def refuse_totals(columns: list[Cells]) -> None:
         )
 
 
-def refuse_infinities(cells: Cells) -> None:
-    if cells.values.dtype.kind == "f" and (infinite := np.isinf(cells.values)).any():
-        raise cells.error(
-            f"has the infinite value {cells.at(int(infinite.argmax()))}",
-            f"Correct or drop that row, or {_leave_out(cells)}.",
-        )
-
-
 def require_numbers(cells: Cells) -> NDArray[np.float64]:
     """The column as floats with NaN in its gaps, or an error that says why it is not numbers."""
     present, numbers = cells.present(), np.full(len(cells.values), np.nan)
     if len(present.values) and not present.numeric:
         refuse_other_objects(present)
         raise _not_numbers(present)
-    refuse_infinities(present)
     numbers[~cells.missing] = present.values
+    if (infinite := np.isinf(numbers)).any():
+        remedy = f"Correct or drop that row, or {_leave_out(cells)}."
+        raise cells.error(f"has the infinite value {cells.at(int(infinite.argmax()))}", remedy)
     return numbers
 
 
 def refuse_other_objects(cells: Cells) -> None:
     """Refuse dates, durations, complex numbers and containers."""
-    if cells.values.dtype.kind in "mM":
-        raise _dates(cells, f"{cells.values[0]} in {cells.row(0)}")
     for position, cell in enumerate(cells.values):
         if isinstance(cell, str):
             continue
-        if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) or hasattr(cell, "freqstr"):
+        if isinstance(cell, _TIMES) or hasattr(cell, "freqstr"):
             raise _dates(cells, f"{cell} in {cells.row(position)}")
         if isinstance(cell, complex | np.complexfloating):
             raise cells.error(

@@ -12,7 +12,6 @@ from ..language import translate
 from ..models.components import Components
 from .cells import Cells, split_columns
 from .columns import Column
-from .index import index_from_plain, index_to_plain
 from .pilot import Floats
 
 
@@ -37,6 +36,7 @@ class Schema:
     merged: tuple[Column, ...] = ()  #: The categories that the input held as one-hot columns.
     components: Components | None = None  #: For a wide table, the directions in which clusters differ.
     fuses: bool = False  #: Whether clusters that are pieces of one peak are reported as one.
+    header: Any = field(default=None, compare=False, repr=False)  #: Its column labels, if they are not text.
 
     @property
     def measurements(self) -> tuple[Column, ...]:
@@ -95,21 +95,28 @@ class Schema:
 
     def to_plain(self) -> dict[str, Any]:
         """The schema, but for its components, as lists, strings and numbers, which JSON can hold."""
+        from .index import index_to_plain  # It loads pandas, which a fit of an array never needs.
+
         plain = {"named": self.named, "n_copies": self.n_copies, "fuses": self.fuses}
         columns = {key: list(map(asdict, getattr(self, key))) for key in ("columns", "merged")}
-        return plain | columns | {"index": index_to_plain(self.index)}
+        labels = {"index": self.index, "header": self.header}
+        return plain | columns | {key: None if x is None else index_to_plain(x) for key, x in labels.items()}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any], components: dict[str, Any] | None = None) -> Self:
         """The schema that `to_plain` wrote, in this version or an earlier one."""
+        from .index import index_from_plain
 
         def column(entry: dict[str, Any]) -> Column:
             fields: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+            if fields.get("step", 0) < 0:  # Version 4 kept the number of groups there.
+                fields |= {"step": 0.0, "n_groups": -fields["step"]}
             return Column(digits=fields.pop("digits", 7), **fields)
 
         columns, merged = (tuple(map(column, each)) for each in (plain["columns"], plain.get("merged", ())))
-        index, wide = index_from_plain(plain["index"]), Components(**components) if components else None
-        return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, plain.get("fuses", False))
+        index, header = (plain.get(key) and index_from_plain(plain[key]) for key in ("index", "header"))
+        wide, fuses = Components(**components) if components else None, plain.get("fuses", False)
+        return cls(columns, plain["named"], index, plain["n_copies"], merged, wide, fuses, header)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

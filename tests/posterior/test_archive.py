@@ -116,7 +116,7 @@ def test_a_calendar_without_a_name_keeps_its_days(tmp_path):
 
 
 def test_a_file_that_could_not_be_read_back_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("dpmath.tables.schema.index_to_plain", lambda index: {"names": [None]})
+    monkeypatch.setattr("dpmath.tables.index.index_to_plain", lambda index: {"names": [None]})
     with pytest.raises(ValueError, match="Cannot save the table's index"):
         animals()[1].save(tmp_path / "fit")
     assert not list(tmp_path.iterdir())
@@ -229,3 +229,19 @@ def test_a_file_of_version_4_opens_with_its_warp_components_and_one_hot_category
     assert post.log_predictive([[1.0] * 11 + [90.0, True, False, False]]) == pytest.approx([-23.11692047])
     post.save(tmp_path / "again")
     assert_same(dp.load(tmp_path / "again"), post)
+
+
+def test_a_file_of_version_4_keeps_its_columns_that_repeat_in_groups():
+    post = dp.load(VERSION_1.with_name("version-4-repeats.dpmath"))
+    assert post.partition().tolist() == [1, 1, 0, 0, 0] * 12
+    assert post.log_predictive([[0, 0, 0]]) == pytest.approx([-2.92949051])
+    assert "each group counts once: 'x1', 'x2'" in post.summary().changes
+    assert [(column.step, column.n_groups) for column in post.schema.columns[1:]] == [(0, 12)] * 2
+
+
+def test_only_files_from_version_5_on_have_heavy_tails_outside_their_components():
+    old, new = (dp.load(VERSION_1.with_name(f"version-{version}.dpmath")) for version in (4, 5))
+    assert old.log_predictive([[1.0] * 10 + [1000, 90, True, False, False]]) == pytest.approx([-482259.679])
+    assert new.log_predictive([[0] * 12, [0] * 11 + [1000]]) == pytest.approx([-11.94303293, -105.78371716])
+    assert new.partition().tolist() == [0] * 36 + [1] * 24
+    assert list(new.simulate(1, rng=0)) == list(range(2001, 2013))

@@ -26,7 +26,7 @@ def pupils(rng, schools, size=12):
 
 
 def repeated(table):
-    return [column.name for column in read_table(table).schema.columns if column.step < 0]
+    return [column.name for column in read_table(table).schema.columns if column.n_groups]
 
 
 @pytest.mark.parametrize("width, step", [(1, 1e-6), (3, 1e-6), (4, 0.25)])
@@ -42,6 +42,22 @@ def test_two_kinds_of_school_are_two_clusters(rng):
     kinds = np.arange(40) % 2
     X = pupils(rng, rng.normal(size=(40, 3)) + 5 * kinds[:, None])
     assert adjusted_rand_score(np.repeat(kinds, 12), fit(X).partition()) > 0.95
+
+
+def test_a_chance_cluster_of_schools_is_not_multiplied_by_their_pupils(rng):
+    kinds = np.arange(40) % 2
+    tables = (pupils(rng, rng.normal(size=(40, 3)) + 5 * kinds[:, None]) for _ in range(12))
+    assert [fit(X).partition().max() + 1 for X in tables] == [2] * 12
+
+
+def test_whole_percentages_of_schools_of_any_size_make_no_clusters_beside_whole_marks(rng):
+    X = pupils(rng, rng.normal(size=(60, 3)), size=rng.integers(5, 25, 60))
+    assert not fit((50 + 10 * X).round()).partition().any()
+
+
+def test_patients_with_only_three_visits_each_count_once(rng):
+    X = pupils(rng, rng.normal(size=(40, 3)), size=3)
+    assert repeated(X) == ["x2", "x3", "x4"] and not fit(X).partition().any()
 
 
 def test_two_kinds_of_pupil_are_found_beside_gaps_and_a_fill_value(rng):

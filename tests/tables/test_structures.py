@@ -229,6 +229,24 @@ def test_few_informative_categories_among_many(rng):
     assert score((rng.random((120, 500, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2), truth) > 0.95
 
 
+@pytest.mark.parametrize("n, levels", [(120, 4), (120, 6), (60, 4)])
+def test_noise_with_many_values_does_not_hide_the_informative_categories(n, levels, rng):
+    truth, shares = np.arange(n) % 3, rng.dirichlet(np.ones(levels), (3, 300))
+    shares[:, 50:] = shares[0, 50:]
+    X = np.array(list("ABCDEF"))[(rng.random((n, 300, 1)) > shares[truth].cumsum(axis=2)).sum(axis=2)]
+    assert score(X, truth) > 0.9
+    assert not fit(X[:, 50:]).partition().any()
+
+
+def test_a_column_is_not_joined_to_components_that_nearly_span_it(rng):
+    """The thin slab that they make would have more evidence than the groups, which lie in the column."""
+    for _ in range(20):
+        X = rng.normal(size=(150, 3)) @ rng.normal(size=(3, 12)) + 0.3 * rng.normal(size=(150, 12))
+        X[:, 0] = rng.normal(size=150) + 4 * (np.arange(150) % 2)
+        z = read_table(X).data
+        assert np.linalg.svd(z, compute_uv=False)[-1] > 0.05 * np.sqrt(len(z))
+
+
 def wide(rng, n=300, d=20):
     truth = np.arange(n) % 3
     return rng.normal(size=(n, d)) + truth[:, None] * 5 / d**0.5, truth
@@ -268,6 +286,43 @@ def test_a_row_of_groups_in_one_column_is_not_taken_for_a_flat_population(d, rng
     truth, X = np.arange(400) % 8, rng.normal(size=(400, d))
     X[:, 0] += 6 * truth
     assert score(X, truth) > 0.95
+
+
+def test_a_long_row_of_groups_is_found_beside_noise(rng):
+    truth, X = np.arange(500) % 25, rng.normal(size=(500, 2))
+    X[:, 0] += 7 * truth
+    assert score(X, truth) > 0.95
+
+
+def test_a_ring_of_groups_is_found_among_a_few_columns_of_noise(rng):
+    truth, X = np.arange(400) % 8, rng.normal(size=(400, 10))
+    X[:, :2] += 8 * np.column_stack([np.cos(truth * np.pi / 4), np.sin(truth * np.pi / 4)])
+    assert score(X, truth) > 0.95
+
+
+@pytest.mark.parametrize("d", [5, 15])
+def test_a_slanting_stack_of_flat_groups_is_found(d, rng):
+    truth, X = np.arange(400) % 4, rng.normal(0, 10, (400, d))
+    X[:, 0] = rng.normal(6 * truth)
+    assert score(X @ np.linalg.qr(rng.normal(size=(d, d))).Q, truth) > 0.95
+
+
+def test_the_order_of_the_rows_changes_nothing_that_the_model_sees(rng):
+    X, order = np.exp(wide(rng)[0]).round(1), rng.permutation(300)
+    first, second = read_table(X), read_table(X[order])
+    np.testing.assert_allclose(first.data[order], second.data, atol=1e-6)
+    ours, theirs = (default_base(table).log_marginal(first.data) for table in (first, second))
+    assert ours == pytest.approx(theirs)
+
+
+def test_a_wild_cell_outside_the_components_costs_its_logarithm_and_not_its_square(rng):
+    X = wide(rng)[0]
+    post, rows = fit(X), np.tile(X[0], (3, 1))
+    outside = np.linalg.svd(post.schema.components.directions).U[:, -1]
+    rows += np.outer([0, 100, 1000], outside * [column.scale for column in post.schema.columns])
+    usual, far, farther = post.log_predictive(rows)
+    assert 20 < usual - far < 100
+    assert far - farther == pytest.approx((21 - post.data.shape[1]) * np.log(10), rel=0.02)
 
 
 def test_small_groups_on_both_sides_are_not_taken_for_heavy_tails(rng):
@@ -331,3 +386,11 @@ def test_halves_of_a_skewed_peak_are_fused_unless_the_rows_are_few(n, count):
     Z = np.column_stack([x, np.random.default_rng(0).normal(size=(n, 19))])
     base = dp.NormalWishart(mu0=Z.mean(axis=0), beta=0.03, nu=42, S=np.eye(20) / 21)
     assert fused(Z, base, (x > 5).astype(int)).max() + 1 == count
+
+
+def test_whole_numbers_too_sparse_to_be_spread_give_the_same_draws_in_any_units(rng):
+    X = (40 * rng.normal(3 * (np.arange(30) % 2)[:, None], 1, (30, 2))).round()
+    celsius, fahrenheit = (
+        dp.sample_posterior(table, rng=0, chains=8, draws=10, progress=False) for table in (X, 1.8 * X + 32)
+    )
+    np.testing.assert_array_equal(celsius.labels, fahrenheit.labels)
