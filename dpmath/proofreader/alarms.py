@@ -168,7 +168,7 @@ class Suspect:
         """To be asked if the line after the right side follows from the left side, but not from the right."""
         reason = "the lines before and after it agree with each other, and it agrees with neither"
         changes = miscopied(self.right.formula, [following.formula, self.left.formula])
-        for change in islice(changes, MOST_CONFIRMED):
+        for change in () if excuses.is_piecewise(self.failed[0]) else islice(changes, MOST_CONFIRMED):
             edit, mended = change.edit(self.page.document.text), change.tree(self.right.formula)
             tree = self.page.edited(self.right, edit)
             is_a_step = mended not in (self.left.formula, following.formula)
@@ -279,7 +279,10 @@ class Suspect:
         is_misread = any(not each.exceptions for each in self.found.tried[:1]) or not self.found.misfit
         if is_misread or not (trees[0] and trees[1]) or distance(trees[0], trees[1]) > 1:
             return None
-        sides = [trees[0], trees[1]]
+        sides, kinds = [trees[0], trees[1]], question.setting.kinds
+        raised = (part.args[0] for part in Node("", *sides).parts if part.op == "pow")
+        if any(is_symbol(each) and kinds.of(each) == "column" for each in raised):  # here it is a number
+            return None
         for at, side, slips in self._suspects(sides, question.proportional):
             changes = islice(slips.of_shapes(), MOST_RESHAPED)
             fitting = (

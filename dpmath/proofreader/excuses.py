@@ -29,6 +29,7 @@ _ORTHOGONAL = tuple("UVQH")
 
 def is_unsure(one: Interpretation) -> bool:
     """Whether too much was guessed. A kernel that is not quite one density's is another's."""
+    has_integrals = any(part.op == "integral" for side in one.rewriting.sides for part in side.parts)
     is_another_kernel = one.rewriting.is_guessed and bool(one.in_)
     return (
         one.meaning.indefinite
@@ -37,7 +38,7 @@ def is_unsure(one: Interpretation) -> bool:
         or may_be_rounded(one.sense)
         or one.may_be_complex
         or _is_a_differential(one.sides[0])
-        or any(map(_misses_its_variable, Node("", *one.rewriting.sides).parts))
+        or (has_integrals and any(map(_misses_its_variable, Node("", *one.sides).parts)))
     )
 
 
@@ -117,9 +118,17 @@ def works_one_out(one: Interpretation) -> bool:
 def only_lacks_limits(one: Interpretation) -> bool:
     """Whether all that had a stand-in is one set or unstated range, over which both sides sum."""
     parts = Node("", *one.rewriting.sides).parts
-    has_other_stand_ins = any(moment_of(part) or part.op == "integral" or is_over(part, r"\lim") for part in parts)
-    left, right = ({part.args[:3] for part in side.parts if part.op == "over"} for side in one.rewriting.sides)
-    return len(left) == 1 and left == right and not (has_other_stand_ins or one.meaning.opaque or one.may_be_complex)
+    has_other_stand_ins = any(
+        moment_of(part) or part.op == "integral" or is_over(part, r"\lim") for part in parts
+    )
+    left, right = (
+        {part.args[:3] for part in side.parts if part.op == "over"} for side in one.rewriting.sides
+    )
+    return (
+        len(left) == 1
+        and left == right
+        and not (has_other_stand_ins or one.meaning.opaque or one.may_be_complex)
+    )
 
 
 def regroups(one: Interpretation) -> bool:

@@ -35,6 +35,15 @@ PAGES = {
         r"g'(r) = \frac{w}{r} - \frac{m - w}{1 - r}",
     ),
     "a Jacobian loses its sign": (r"s = \begin{vmatrix} 0 & a \\ b & c \end{vmatrix} = |0 \cdot c - a b|",),
+    "a letter is a vector elsewhere": (
+        r"M = \exp(t^T m + t^T \Sigma t / 2)",
+        r"s = \exp(t a^T m + t^2 (a^T \Sigma a) / 2) = \exp((t a)^T m + (t a)^T \Sigma (t a) / 2)",
+    ),
+    "a value is one of the cases": (
+        r"P(u = w | c) = r^w (1 - r)^{1 - w}",
+        r"s = P(u = w | c) = \begin{cases} P(u = 1 | c) & (w = 1) \\ P(u = 0 | c) & (w = 0) \end{cases}"
+        r" = r^w (1 - r)^{1 - w}",
+    ),
     "differentials": (r"u = \frac{1}{1 - z}", r"du = \frac{1}{(1 - z)^2} dz"),
     "a kernel is divided by its integral": (
         r"p(\pi | w) \propto \prod_{k=1}^K \pi_k^{a_k}",
@@ -63,6 +72,7 @@ def test_there_is_no_alarm(name):
         (r"s = w^T (O - C) w = - w^T C w",),
         (r"s = \mathrm{Beta}(a, b)(r) = \frac{r^{a-1} (1 - r)^{b-1}}{B(a, b)}",),
         (r"s = p(w \lvert t) p(t) = p(w, t)",),
+        (r"s = ln\ u + ln v = ln(u v)",),
         (r"s = a \mid b c \mid = a |b| |c|",),
         (r"s = \Bigl{\{} a + b \Bigr{\}} c = a c + b c",),
         (r"s = （a + b） c = a c + b c （此项与参数无关）",),

@@ -315,6 +315,8 @@ class Scope:
                 ]
                 limits[0] = NOTHING if limits == [variable, NOTHING] else limits[0]  # ∫_x f(x) dx
                 if variable.op == "bracket" and (inner := self.usage.variable_of(variable)):  # d(2t) is 2 dt
+                    others = (each for each in variable.symbols if each in self.usage.variables)
+                    inner = self.reading.pick(("differential", variable), dict.fromkeys([inner, *others], ""))
                     variable, body = (
                         inner,
                         Node("mul", Node("bracket", body), Node("derivative", inner, variable)),

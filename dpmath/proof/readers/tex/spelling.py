@@ -96,7 +96,7 @@ _TYPED = {">=": r"\geq", "<=": r"\leq", "!=": r"\neq", "==": "=", "=>": r"\Right
 _HIRAGANA = re.compile("[\N{HIRAGANA LETTER SMALL A}-\N{HIRAGANA LETTER SMALL KE}]")
 _BARE = re.compile(
     r"argmax|argmin|const|exp|logit|log|sin|cos|det|"
-    r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|"
+    r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|ln(?=[A-Za-z ])|"
     r"(?:(?:Inv|Neg|Log)?(?![A-Z](?:exp|log|sin|cos|det|diag|var|cov))[A-Z][a-z]{3,}(?=[(\[])|"
     r"Var|Cov|diag|Beta|Gamma|Gam|Binom|Bin|Bern|Dir|Pois|Normal|etr|ln|[Tt]r|var|cov|KL|Pr|sgn|IG|Ga|Exp|SD|sd)"
     r"(?=[(\[_])"

@@ -82,9 +82,7 @@ class Usage:
         self.families |= {head_of(each) for part in dotted for each in part.symbols if each.op == "sub"}
         ranges = Counter(fold.args for fold in folds if NOTHING not in fold.args and fold.args[1].op == "run")
         self.ranges = {index: (low, high) for (index, low, high), _ in reversed(ranges.most_common())}
-        self.variables = Counter(
-            part.args[0] for part in parts if part.op in ("differential", "by") and part.args
-        )
+        self.variables = {part.args[0] for part in parts if part.op in ("differential", "by") and part.args}
         self.alone: set[Node] = set()
         self.called: set[Node] = set()
         runs = [part for part in parts if part.op == "run"]
@@ -150,7 +148,9 @@ class Usage:
             each for each in formula.symbols if each in self.variables or each.text in _USUAL_VARIABLES
         ]
         order = [*_USUAL_VARIABLES, *(each.text for each in symbols)]
-        return min(symbols, key=lambda each: (-self.variables[each], order.index(each.text)), default=None)
+        return min(
+            symbols, key=lambda each: (each not in self.variables, order.index(each.text)), default=None
+        )
 
 
 def unmarked(item: Node) -> tuple[Node, str]:
