@@ -209,7 +209,7 @@ class Suspect:
         for one in self.failed[:2] if question.variables and not question.proportional else ():
             left, right = map(outline, one.rewriting.sides)
             is_product = not any(part.text in ("log", "ln") for side in one.sides for part in side.parts)
-            is_product &= one.sides[1].op != "add"
+            is_product &= one.sides[1].op != "add" and not excuses.may_be_normalised(one)
             if right <= left and is_product and not one.liberties and not excuses.works_one_out(one):
                 held = weigh(replace(question, proportional=True), self.decide, most=6).held
                 is_same = held and held.rewriting.sides == one.rewriting.sides

@@ -56,6 +56,11 @@ class Examiner:
                 not is_a_guess or nearest <= 2 or proportional
             )
             found = weigh(question, _decide, most)
+            if not found.held and proportional and statement.parameters:
+                as_a_likelihood = weigh(
+                    replace(question, variables=statement.parameters), _decide, min(most, 4)
+                )
+                found = as_a_likelihood if as_a_likelihood.held else found
             if not found.held and left in self.mended:  # a slip that is silently put right is reported once
                 again = self.weighed(statement, self.mended[left], right, proportional)
                 if again.held:

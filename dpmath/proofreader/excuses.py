@@ -6,6 +6,7 @@ from itertools import pairwise
 from dpmath.proof.readers.tex.naming import SIZE_LETTERS
 from dpmath.proof.readers.tex.nodes import (
     Node,
+    arguments_of,
     bracketed,
     head_of,
     is_over,
@@ -20,6 +21,7 @@ from dpmath.reader.interpreting import Interpretation
 from dpmath.reader.premises.events import by_outcomes
 from dpmath.reader.premises.laws import density_in
 from dpmath.reader.premises.pieces import inner_parts, outline, pieces
+from dpmath.reader.premises.probability import is_known_at
 from dpmath.reader.premises.search import CONVENTION
 from dpmath.reader.senses import may_be_rounded
 
@@ -180,6 +182,12 @@ def _grams(side: Node) -> Iterator[Node]:
                 yield Node("mul", *pair)
 
 
+def may_be_normalised(one: Interpretation) -> bool:
+    """Whether a named density takes the place of a kernel and of something unknown, such as its constant."""
+    calls = (part for part in one.sides[1].parts if part.op == "call")
+    return bool(one.lonely) and any(is_known_at(each, arguments_of(each)[:1]) for each in calls)
+
+
 def drops_factors(one: Interpretation) -> bool:
     """Before a ∝, p(y | θ) may be meant as a function of θ."""
     left, right = (
@@ -242,9 +250,14 @@ def may_be_idempotent(one: Interpretation) -> bool:
     left, right = (
         {part for part in side.parts if part.op == "pow" and part.args[1] == number(2)} for side in one.sides
     )
-    return any(
-        each.args[0].text in tuple("HPMJC") and each.args[0] in one.sides[1].parts for each in left - right
-    )
+    return any(_is_a_projection(each.args[0]) and each.args[0] in one.sides[1].parts for each in left - right)
+
+
+def _is_a_projection(node: Node) -> bool:
+    """As H and I − H are."""
+    terms = unbracketed(node).args
+    is_a_complement = unbracketed(node).op == "add" and len(terms) == 2 and terms[0].text in ("1", "I")
+    return (terms[1].parts[-1].text in tuple("HP")) if is_a_complement else node.text in tuple("HPMJC")
 
 
 def is_piecewise(one: Interpretation) -> bool:

@@ -42,7 +42,12 @@ class Glossary:
         others = {key: word for key, word in self._familiar.items() if key not in there}
         for keys, meant in [(rare + common * is_written, lost), (rare, shared), (rare, others)]:
             for stray, (key, word) in product(keys, meant.items()):
-                if key[0] == stray[0] and _are_alike(here[stray], word, is_written and meant is not others):
+                is_a_font = key[0] == "function" and stem(word.text) == stem(here[stray].text) != ""
+                if (
+                    key[0] == stray[0]
+                    and not is_a_font
+                    and _are_alike(here[stray], word, is_written and meant is not others)
+                ):
                     places = {each.span: each for each in side.parts if each == here[stray] and each.span}
                     yield Change(list(places.values()), "#0", [word]), stray in rare
 

@@ -129,6 +129,14 @@ class Statement:
         indices = {part for each in found for index in each.args[1:] for part in index.parts}
         return tuple(dict.fromkeys(each for each in found if is_symbol(each) and each not in indices))
 
+    @property
+    def parameters(self) -> tuple[Node, ...]:
+        """The θ of a likelihood p(y | θ), in which a ∝ may be meant as well."""
+        found = self.subject and density_in(self.subject)
+        if not found or any(stem(head_of(each)).lower() not in ("x", "y", "d") for each in self.variables):
+            return ()
+        return tuple(each for each in Node("", *found.given).symbols if stem(head_of(each)) in GREEK)
+
 
 class Page:
     def __init__(self, document: Document, macros: Mapping[str, Macro], assumed: Sequence[str]) -> None:

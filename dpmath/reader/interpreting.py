@@ -153,7 +153,13 @@ class Interpretation:
 
         def moving(letter: Callable[[Node], object]) -> Iterator[Symbol]:
             for symbol, node in made.items():
-                members = (each.args[0] for each in node.symbols if self.meaning.usage.is_member(each))
+                members = (each for each in node.symbols if self.meaning.usage.is_member(each))
+                # Beside μ itself, μ_0 is a parameter of its prior.
+                members = (
+                    each.args[0]
+                    for each in members
+                    if each.args[0] not in made.values() or each.args[1].letters
+                )
                 if not set(map(letter, named)).isdisjoint(map(letter, (*node.symbols, *members))):
                     yield symbol
 

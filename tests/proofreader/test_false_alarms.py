@@ -44,6 +44,12 @@ PAGES = {
         r"s = P(u = w | c) = \begin{cases} P(u = 1 | c) & (w = 1) \\ P(u = 0 | c) & (w = 0) \end{cases}"
         r" = r^w (1 - r)^{1 - w}",
     ),
+    "a word stands before a symbol": (r"s^2 = u + v", r"\text{標本分散}\ s^2 = v + u"),
+    "a projection's complement": (r"(1 - H)^2 = (1 - H)",),
+    "a normaliser has a name": (
+        r"p(\tau | w) \propto \tau^{a-1} e^{-b \tau} \propto R(a, b) \tau^{a-1} e^{-b \tau}"
+        r" = \mathrm{Gam}(\tau | a, b)",
+    ),
     "differentials": (r"u = \frac{1}{1 - z}", r"du = \frac{1}{(1 - z)^2} dz"),
     "a kernel is divided by its integral": (
         r"p(\pi | w) \propto \prod_{k=1}^K \pi_k^{a_k}",
@@ -73,6 +79,16 @@ def test_there_is_no_alarm(name):
         (r"s = \mathrm{Beta}(a, b)(r) = \frac{r^{a-1} (1 - r)^{b-1}}{B(a, b)}",),
         (r"s = p(w \lvert t) p(t) = p(w, t)",),
         (r"s = ln\ u + ln v = ln(u v)",),
+        (r"s = Ln(u) + Ln(v) = Ln(u v)",),
+        (r"\text{標準偏差}\ s = \sqrt{u^2} = |u|",),
+        (
+            r"p(y | \tau) = \prod_{i=1}^m \frac{\tau^{y_i} e^{-\tau}}{y_i!}"
+            r" \propto \tau^{\sum_{i=1}^m y_i} e^{-m \tau}",
+        ),
+        (
+            r"s = \sum_i \tau_i",
+            r"p(\tau | w) \propto \tau_0^a \tau^a e^{-\tau_0 \tau} \propto \tau^a e^{-\tau_0 \tau}",
+        ),
         (r"s = a \mid b c \mid = a |b| |c|",),
         (r"s = \Bigl{\{} a + b \Bigr{\}} c = a c + b c",),
         (r"s = （a + b） c = a c + b c （此项与参数无关）",),

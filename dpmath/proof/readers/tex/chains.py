@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from unicodedata import east_asian_width
 
-from dpmath.proof.readers.tex.tokens import PROSE, Token
+from dpmath.proof.readers.tex.tokens import PROSE, Token, is_letter
 
 STEPS = {"=", ":=", r"\propto"}
 COMPARISONS = {"=": "==", "<": "<", ">": ">", r"\leq": "<=", r"\geq": ">=", r"\neq": "!=", r"\succ": ">"}
@@ -49,6 +49,12 @@ def chains_in(tokens: list[Token]) -> list[Chain]:
             chain.sides.append([])
         elif _labels_a_sign(heads, at) or _labels_a_sign(heads, at - 1):
             continue
+        elif (
+            chain.sides == [[]]
+            and _is_in_cjk(list(heads[at]))
+            and any(map(is_letter, heads[at + 1 : at + 2]))
+        ):
+            continue  # a word that says what the symbol after it is
         elif heads[at] not in (_ROW, ".", *_BETWEEN) or _is_decimal_point(heads, at):
             chain.sides[-1] += item
         elif _ends_a_chain(heads, at):

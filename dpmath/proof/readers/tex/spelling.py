@@ -57,6 +57,7 @@ _SYNONYMS = {
     r"\mathrm{Pr}": r"\Pr",
     r"\tr": r"\Tr \trace \Trace",
     r"\sign": r"\sgn",
+    r"\ln": r"\Ln",
     r"\Rightarrow": r"\Leftrightarrow \implies \iff \Longrightarrow \Longleftrightarrow \therefore "
     r"\longrightarrow \Leftarrow \leftrightarrow \Longleftarrow \Downarrow \Uparrow \Updownarrow",
     "B": r"\Beta",
@@ -98,7 +99,7 @@ _BARE = re.compile(
     r"argmax|argmin|const|exp|logit|log|sin|cos|det|"
     r"[Pp]osterior|[Pp]rior|[Ll]ikelihood|Inv(?:erse)?(?=-)|ln(?=[A-Za-z ])|"
     r"(?:(?:Inv|Neg|Log)?(?![A-Z](?:exp|log|sin|cos|det|diag|var|cov))[A-Z][a-z]{3,}(?=[(\[])|"
-    r"Var|Cov|diag|Beta|Gamma|Gam|Binom|Bin|Bern|Dir|Pois|Normal|etr|ln|[Tt]r|var|cov|KL|Pr|sgn|IG|Ga|Exp|SD|sd)"
+    r"Var|Cov|diag|Beta|Gamma|Gam|Binom|Bin|Bern|Dir|Pois|Normal|etr|[Ll]n|[Tt]r|var|cov|KL|Pr|sgn|IG|Ga|Exp|SD|sd)"
     r"(?=[(\[_])"
 )
 
@@ -213,7 +214,7 @@ def _is_raised(tokens: list[Token], after: int) -> bool:
 
 
 def _word(word: str) -> str:
-    command = _SPELT.get(f"\\{word}", "") if word in ("Tr", "trace", "Trace", "sgn") else f"\\{word}"
+    command = _SPELT.get(f"\\{word}", "") if word in ("Tr", "trace", "Trace", "sgn", "Ln") else f"\\{word}"
     return command if command[1:] in {*FUNCTIONS, *OPTIMA, "arg", "lim"} else rf"\mathrm{{{word}}}"
 
 
