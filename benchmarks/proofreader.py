@@ -31,6 +31,7 @@ from benchmarks.timing import Row, report
 from dpmath.proofreader import Finding
 from dpmath.proofreader.documents import Document, with_inputs
 from dpmath.proofreader.running import SUFFIXES, findings_in
+from dpmath.publish import collect_garbage_seldom
 
 HELD = ("proved", "checked")
 # In the front matter of The Book of Statistical Proofs.
@@ -59,6 +60,7 @@ class Trial:
 
 
 def proofread(path: Path, macros: Path | None) -> Page:
+    collect_garbage_seldom()  # as `dpmath check` does
     start = time.process_time()
     document = with_inputs(Document.at(path), macros)[0][0]
     return Page(document, list(findings_in(document)), time.process_time() - start)

@@ -11,6 +11,7 @@ from .language import current, tr, using
 from .proofreader import Report, proofread
 from .proofreader.documents import Document, UnreadableFile, with_inputs
 from .proofreader.findings import printable
+from .publish import collect_garbage_seldom
 
 _FEW = 6  # below this, starting processes costs more than it saves
 
@@ -46,6 +47,7 @@ def _outcome(
     language: str,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report | str:
+    collect_garbage_seldom()
     try:
         with using(language):
             return proofread(path, assume=assume, macros=macros, progress=progress)

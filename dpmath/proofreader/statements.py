@@ -158,6 +158,7 @@ class Page:
         take_as_given(assumed, self.setting)
         for chain in chains:
             declare(chain, self.setting.kinds)
+        self.setting.declared_arrays = set(self.setting.kinds.arrays)
         self._read_prose(chains)
         self.setting.learn()
         for side in (side for each in self.statements for side in each.sides if side.tree):

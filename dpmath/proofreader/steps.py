@@ -63,6 +63,8 @@ class Judge:
         found = self.examiner.weighed(statement, left, right, sign.text != "=")
         if alarm := self._alarm(statement, place, found):
             return self.examiner.wrong(sign, alarm)
+        if found.held and found.held.rewriting.is_guessed and roles.is_a_name(left.formula):
+            return Judgement(sign, "assumed")  # it says which density is meant
         if found.held:
             right.follows = sign.text == "="
             return held(sign, found)

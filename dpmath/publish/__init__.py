@@ -11,5 +11,5 @@ class BookError(Exception):
 
 
 def collect_garbage_seldom() -> None:
-    """For the build's own processes: terms and doctrees are many small objects, and few are garbage."""
+    """For the commands' own processes: terms and doctrees are many small objects, and few are garbage."""
     gc.set_threshold(100_000)

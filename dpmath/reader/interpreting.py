@@ -86,7 +86,8 @@ class Interpretation:
     def _fitted(self, refits: Refits) -> tuple[Meaning, list[Term]]:
         kinds, trees = self.question.setting.kinds, self.sense[:2]
         has_arrays = any(kinds.of(each) != "scalar" for tree in trees for each in tree.symbols)
-        if has_arrays and self.reading.choose(
+        may_be_retold = has_arrays and not self.question.setting.multiplies_declared_matrices(trees)
+        if may_be_retold and self.reading.choose(
             "shapes", "", "vectors and matrices are told from this step alone"
         ):
             kinds = Kinds(kinds.usage)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from dpmath.proof.readers.tex.kinds import Kinds
-from dpmath.proof.readers.tex.nodes import Node
+from dpmath.proof.readers.tex.nodes import Node, is_symbol
 from dpmath.proof.readers.tex.notation import Notation
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.scope import Scope
 from dpmath.proof.readers.tex.tokens import Unreadable
-from dpmath.proof.readers.tex.usage import Usage
+from dpmath.proof.readers.tex.usage import Usage, is_capital
 from dpmath.proof.terms import Term
 from dpmath.reader.premises.conventions import Conventions
 from dpmath.reader.premises.laws import Law, as_a_density
@@ -38,6 +38,7 @@ class Setting:
         self.given: Sequence[Term] = ()
         self.laws: list[Law] = []
         self.surely_arrays: set[str] = set()  # the families that no reading may take for numbers
+        self.declared_arrays: set[str] = set()  # by a page, which may use their letters for numbers too
         self.conventions = Conventions((), self.kinds)
 
     def adopt(self, notation: Notation) -> None:
@@ -51,6 +52,14 @@ class Setting:
 
     def scoped(self, tree: Node, reading: Reading | None = None) -> Node:
         return Scope(reading or Reading(habits=self.habits), self.usage).of(tree)
+
+    def multiplies_declared_matrices(self, trees: Sequence[Node]) -> bool:
+        """If they were read as numbers, their order would no longer matter."""
+        products = (part.args for part in Node("", *trees).parts if part.op == "mul")
+        matrices = ({each for each in args if is_symbol(each) and is_capital(each)} for args in products)
+        return any(
+            sum(self.kinds.family(each) in self.declared_arrays for each in found) > 1 for found in matrices
+        )
 
     def learn(self) -> None:
         """To be called once all that is declared of the symbols has been added to `kinds`."""

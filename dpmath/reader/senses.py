@@ -37,7 +37,7 @@ class Sense(NamedTuple):
 
 def as_meant(asked: Sense, reading: Reading, is_a_logarithm: bool = False) -> Sense:
     left, right = map(unbracketed, asked[:2])
-    if left.op == right.op == "optimum" and left.args[0] == right.args[0]:
+    if left.op == right.op == "optimum" and _have_one_domain(left, right):
         return _at_an_optimum(left, right, reading)
     if not asked.proportional and _is_a_number(left) and _is_a_number(right) and _decimals_in(left, right):
         return _up_to_rounding(asked, reading)
@@ -154,9 +154,14 @@ def _factors(side: Node) -> Iterator[Node]:
         yield side
 
 
+def _have_one_domain(left: Node, right: Node) -> bool:
+    """It may be written under one of the two optima only."""
+    return left.args[0] == right.args[0] and len({left.args[1], right.args[1]} - {NOTHING}) < 2
+
+
 def _at_an_optimum(left: Node, right: Node, reading: Reading) -> Sense:
     """A maximum stays where it is if a constant is added, a positive factor is, or the logarithm is taken."""
-    bodies, variables = [left.args[1], right.args[1]], tuple(left.args[0].symbols)
+    bodies, variables = [left.args[-1], right.args[-1]], tuple(left.args[0].symbols)
     if not left.text.startswith("arg") or not variables:
         left, right = bodies if left.text == right.text else (left, right)
         return Sense(left, right, False, ())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from dpmath.proof.readers.tex.nodes import Node, head_of, is_symbol, joined, name, number, substituted
@@ -24,7 +24,7 @@ def by_outcomes(left: Node, right: Node) -> tuple[Node, Node]:
     named = set(filter(is_capital, _without_powers(inside).symbols))
     events = sorted(set(map(_affirmed, named)), key=str)
     is_compound = any(each.op in ("infix", "not", "pow", "mul") for each in inside.parts)
-    if not (is_compound or named != set(events)) or not 0 < len(events) <= MOST_EVENTS:
+    if not (is_compound or named != set(events)) or not 0 < len(events) <= MOST_EVENTS or _differ(calls):
         return left, right
     outcomes = [
         dict(zip(events, truths, strict=True)) for truths in product((True, False), repeat=len(events))
@@ -56,7 +56,14 @@ def by_indicators(left: Node, right: Node) -> tuple[Node, Node]:
         if (found := density_in(call)) and all(map(is_an_inequality, (*found.of, *found.given))):
             joint = chance((*found.of, *found.given))
             values[call] = Node("frac", joint, chance(found.given)) if found.given else joint
-    return substituted(left, values), substituted(right, values)
+    return (left, right) if _differ(values) else (substituted(left, values), substituted(right, values))
+
+
+def _differ(probabilities: Iterable[Node]) -> bool:
+    """Whether they are under several measures, as P and Q are, or P_{H_0} and P_{H_1}."""
+    heads = {each.args[0] for each in probabilities}
+    letters = {stem(head_of(each))[0].lower() for each in heads}
+    return len(letters) > 1 or len({each.args[1:] for each in heads if each.args}) > 1
 
 
 def is_an_inequality(event: Node) -> bool:

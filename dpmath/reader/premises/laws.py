@@ -37,6 +37,18 @@ class Law(NamedTuple):
         is_a_parameter = stem(head_of(self.variable)) in GREEK
         return not is_a_parameter or (bool(stated or used) if asked else not stated)
 
+    def gives_moments(self, letters: frozenset[str]) -> bool:
+        """Given these letters. Y ∼ N(X β, σ²) gives E(Y | X), but not E(Y | Z) or E(Y | Y > 1)."""
+        if not letters:  # X_t | X_{t−1} ∼ … does not give E(X_t)
+            return head_of(self.variable) not in self.given
+        said = {twin(name(each)) for each in self.given | self.distribution.letters}
+        asked = {twin(name(each)) for each in letters}
+        return (
+            twin(name(head_of(self.variable))) not in asked
+            and bool(said & asked)
+            and self.holds_given(letters)
+        )
+
     def at(self, point: Node) -> Node:
         parameters = arguments_of(self.distribution)
         inside = Node("list", point, *parameters, text=";" + "," * (len(parameters) - 1))
@@ -68,7 +80,8 @@ class Law(NamedTuple):
         (item,), subscript = found.of, call.args[0].args[1:]
         about, point = item.args if item.text == "=" else (subscript[0] if subscript else item, item)
         law = self.about(about)
-        if not law or point.op in ("event", "verbatim") or twin(law.variable) in map(twin, found.given):
+        known = (each.args[0] if each.op == "event" else each for each in found.given)
+        if not law or point.op in ("event", "verbatim") or twin(law.variable) in map(twin, known):
             return None
         return law.at(point) if law.holds_given(Node("", *found.given).letters) else None
 
@@ -98,12 +111,22 @@ def density_in(node: Node) -> Density | None:
     head, items = node.args[0], arguments_of(node)
     marks = node.args[1].text.replace(";", "|") if node.args[1].op == "list" else ""
     count = marks.find("|") + 1 or len(items)
-    labels = frozenset().union(*(each.letters for each in head.args[1:]))
-    names_them = all(each.isupper() or each == r"\theta" for each in labels) and bool(labels) == bool(
-        head.args
+    is_plain = _is_only_labelled(node) and not any(
+        mark in head_of(head) for mark in ("'", "^", "hat", "tilde")
     )
-    is_plain = names_them and not any(mark in head_of(head) for mark in ("'", "^", "hat", "tilde"))
     return Density(name(_ALIKE[letter]) if is_plain else head, items[:count], items[count:])
+
+
+def _is_only_labelled(call: Node) -> bool:
+    """As f_X(t) and p_θ(x) are. The subscripts of p_{θ_0}(x) and P_H(T > c) make them other measures."""
+    subscripts = call.args[0].args[1:]
+    labels = Node("", *subscripts).letters
+    are_named = arguments_of(call)[0].op != "event" or labels <= {
+        each.upper() for each in call.args[1].letters
+    }
+    return subscripts in ((), (name(r"\theta"),)) or (
+        bool(labels) and all(map(str.isupper, labels)) and are_named
+    )
 
 
 def variable_of_density(call: Node) -> Node | None:

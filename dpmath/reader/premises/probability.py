@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from dpmath.proof.readers.tex.calculus import variables_of_law
+from dpmath.proof.readers.tex.calculus import measures_in, variables_of_law
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.nodes import (
     NOTHING,
@@ -22,7 +22,7 @@ from dpmath.proof.readers.tex.nodes import (
     without_places,
 )
 from dpmath.proof.readers.tex.templates import read
-from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, law_of, moment_of, stem
+from dpmath.proof.readers.tex.usage import MOMENTS, Usage, averaged_in, is_capital, law_of, moment_of, stem
 from dpmath.reader.premises.laws import Law, density_in, is_a_law, mentions, twin, variable_of_density
 from dpmath.reader.vocabulary import SUPPORTS, is_known
 
@@ -36,6 +36,7 @@ def _totals_in(*sides: Node) -> list[Node]:
 
 def by_the_joint(left: Node, right: Node) -> Sides:
     """Each density as a ratio of margins of one joint density, from which Bayes's rule follows."""
+    left, right = _with_events(left), _with_events(right)
     parts = (*left.parts, *right.parts)
     events = {each.args[0] for each in parts if each.op == "event" and each.text == "="}
 
@@ -71,6 +72,20 @@ def by_the_joint(left: Node, right: Node) -> Sides:
     return visit(left), visit(right)
 
 
+def _with_events(node: Node) -> Node:
+    """f_X(t) as f(X = t), so that it stays apart from f_Y(t)."""
+    if not ((found := density_in(node)) and found.measure != node.args[0]):
+        return node if is_symbol(node) else node.mapped(_with_events)
+    labels = iter(filter(is_capital, Node("", *node.args[0].args[1:]).symbols))
+
+    def event(item: Node) -> Node:
+        label = next(labels, None)
+        return Node("event", label, item, text="=") if label and item.op != "event" else item
+
+    inside = node.args[1]
+    return Node("call", found.measure, inside.mapped(event) if inside.op == "list" else event(inside))
+
+
 def by_bayes(call: Node) -> Iterator[Node]:
     """p(y | θ) p(θ) for p(θ | y). Of several things that are given, any one may be the data."""
     if not (found := density_in(call)) or len(found.of) > 1:
@@ -100,10 +115,18 @@ def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> 
         value = visit(averaged_in(node)[0])
         under = [_in_full(each, step) for each in law_of(node)]
         for variables, density in _densities(value, under, folds, laws, usage):
+            if len(measures_in([*under, density.args[0]])) > 1:
+                continue
             twins = {each: v for each in value.symbols for v in variables if twin(each) == twin(v)}
+            if len(twins) > len(set(twins.values())):  # as in P(X ≤ x), where x is one value of X
+                if len(variables) > 1:
+                    continue
+                random = max(twins, key=is_capital)
+                variables, density, twins = [random], substituted(density, {variables[0]: random}), {}
             total = Node("mul", bracketed(substituted(value, twins)), density)
             for variable in variables:
-                fold = next((each for each in folds if each.args[0] == variable), None) or _support(density)
+                stated = next((each for each in folds if each.args[0] == variable), None)
+                fold = _over_all_values(stated, density, laws) if stated else _support(density)
                 total = Node(fold.op, variable, *fold.args[1:3], total, text=fold.text)
             return Node("bracket", total)
         return node
@@ -200,15 +223,14 @@ def joint_density(law: Law, call: Node, ranges: Callable[[Node], tuple[Node, Nod
     return Node("over", index, *ranges(member), one.at(member), text=r"\prod")
 
 
-def on_the_stated_range(left: Node, right: Node) -> Sides:
+def on_the_stated_range(left: Node, right: Node, laws: Sequence[Law]) -> Sides:
     """A sum or an integral over all values, on the range that the other side gives the same variable."""
 
     def is_over_all(fold: Node) -> bool:
-        is_whole_line = all(any(each.op == "infinity" for each in end.parts) for end in fold.args[1:3])
         has_density = any(
             density_in(part) or is_known_at(part, fold.args[:1]) for part in fold.args[-1].parts
         )
-        return fold.args[2] == NOTHING or (is_whole_line and has_density)
+        return fold.args[2] == NOTHING or (_is_on_the_whole_line(fold) and has_density)
 
     def visit(node: Node, stated: dict[tuple[Node, str], Node]) -> Node:
         node = node.mapped(lambda arg: visit(arg, stated))
@@ -217,7 +239,8 @@ def on_the_stated_range(left: Node, right: Node) -> Sides:
             and is_over_all(node)
             and (other := stated.get((node.args[0], node.text)))
         ):
-            return Node(node.op, *other.args[:3], node.args[3], text=node.text)
+            limits = _over_all_values(other, node.args[3], laws).args[1:3]
+            return Node(node.op, node.args[0], *limits, node.args[3], text=node.text)
         return node
 
     folds = [part for part in right.parts if part.op in ("integral", "over") and part.args[2] != NOTHING]
@@ -301,6 +324,21 @@ def is_known_at(node: Node, variables: Sequence[Node]) -> bool:
     """Whether it is a named density of these variables."""
     is_density = node.op == "call" and stem(head_of(node.args[0])) in SUPPORTS and is_known(node)
     return is_density and list(arguments_of(node)[:1]) == list(variables)
+
+
+def _over_all_values(stated: Node, body: Node, laws: Sequence[Law]) -> Node:
+    """The limits that the writer states are taken to leave no value out, unless the body's law is known."""
+    if stated.args[2] == NOTHING or _is_on_the_whole_line(stated):
+        return stated
+    densities = (*body.parts, *(law.density_for(part) for part in body.parts for law in laws))
+    supports = (_support(each) for each in densities if each and is_known_at(each, stated.args[:1]))
+    return next((each for each in supports if each.op == stated.op), stated)
+
+
+def _is_on_the_whole_line(fold: Node) -> bool:
+    return fold.args[1].op == "neg" and all(
+        Node("infinity", text=r"\infty") in end.parts for end in fold.args[1:3]
+    )
 
 
 def _support(density: Node) -> Node:

@@ -77,7 +77,7 @@ def stated(named: Node, value: Node, indices: Collection[str], solved: bool = Fa
         head = named.args[0].args[0] if named.args[0].op == "sub" else named.args[0]
         variables |= (leaves - {head, named.args[0]}) & set(value.parts)
         variables -= {part.args[0] for part in value.parts if part.op == "integral"}  # E(X) = ∫ X f(X) dX
-    if named.op == "at" and is_symbol(named.args[1]):
+    if named.op == "at" and named.args[1] in value.symbols:  # f′(x*) = 0 is about one point
         variables.add(named.args[1])
     if named.op != "call" or not is_atomic(named):
         return Rule(named, value, frozenset(variables), solved)
@@ -164,7 +164,7 @@ def _filled(value: Node, values: dict[Node, Node]) -> Node:
             before, _, after = node.text.rpartition(old)
             return name(before + letters[old] + after)
         if node.op == "call":
-            head = node.args[0]
+            head = new if is_symbol(new := values.get(node.args[0], NOTHING)) else node.args[0]
             return Node(
                 "call",
                 Node("sub", head.args[0], *map(visit, head.args[1:])) if head.args else head,

@@ -206,6 +206,8 @@ class Premises:
                 )
                 is_idle |= is_shared and cost != CONVENTION and named == self._argument
                 is_idle |= is_shared and not has_entries and any(part.op == "stack" for part in value.parts)
+                # What the page says of E(X) is not said of E(X | Y).
+                is_idle |= bool(state.given) and cost != CONVENTION and any(map(moment_of, (named, value)))
                 is_captured = cost == SOLUTION and not (value.letters - named.letters).isdisjoint(integrated)
                 is_captured |= any(_confuses(move, named, value) for move in state.moves)
                 if not (is_idle or is_captured) and done.isdisjoint(nameable_parts(value)):
@@ -226,7 +228,7 @@ class Premises:
                     yield Move(
                         partial(_in_both, named=named, value=value), DEFINITION, None, BAYES, value=value
                     )
-        laws = [law for law in self.laws if not state.given or law.holds_given(state.given)]
+        laws = [law for law in self.laws if law.gives_moments(state.given)]
         whole: list[tuple[Callable[[Node, Node], Sides], str]] = [
             (
                 partial(as_integrals, laws=laws, usage=self.conventions.kinds.usage),
@@ -237,15 +239,20 @@ class Premises:
             (over_the_sample, "a sum or a product with no limits runs over the whole sample"),
             (by_the_joint, "the densities are those of one joint distribution"),
             (partial(as_entries, kinds=self.conventions.kinds), "an index picks an entry of a vector"),
-            (partial(with_usual_moments, rules_for=self.rules_for), "μ is the mean and σ² the variance"),
             (as_counts, "n_k is the number of items in group k"),
             (partial(with_dirichlet_densities, subject=self.subject), "Dir is the Dirichlet density"),
             (over_the_simplex, "its integral is Dirichlet's, over the simplex"),
             (by_indicators, "a probability is the mean of an indicator"),
             (by_outcomes, "its events are sets of outcomes"),
             (partial(with_laws_as_densities, subject=self.subject), "a distribution stands for its density"),
-            (on_the_stated_range, "the range that follows is all that the variable takes"),
+            (
+                partial(on_the_stated_range, laws=laws),
+                "the range that follows is all that the variable takes",
+            ),
         ]
+        if not state.given:
+            usual = partial(with_usual_moments, rules_for=self.rules_for)
+            whole.append((usual, "μ is the mean and σ² the variance"))
         if self.are_independent:
             apart = partial(moments_apart, usage=self.conventions.kinds.usage)
             whole.append((apart, "its random quantities are independent"))

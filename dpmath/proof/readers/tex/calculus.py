@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import inf
 
 from dpmath.proof.readers.tex.dots import is_dots
 from dpmath.proof.readers.tex.naming import Implicit, Naming
@@ -20,6 +21,7 @@ from dpmath.proof.readers.tex.nodes import (
     unbracketed,
 )
 from dpmath.proof.readers.tex.spelling import WAVES
+from dpmath.proof.readers.tex.tokens import GREEK
 from dpmath.proof.readers.tex.usage import averaged_in, is_capital, law_of, moment_of, stem
 from dpmath.proof.terms import INFINITY, INTEGER, ONE, REAL, ZERO, Symbol, Term
 from dpmath.proof.terms import constructors as build
@@ -27,6 +29,7 @@ from dpmath.proof.terms.members import Derivative
 
 _SMOOTH = ("name", "number", "nothing", "add", "neg", "mul", "frac", "pow", "sqrt", "bracket", "apply")
 _ENDLESS = "a limit at ∞ is a value plus the integral of the derivative from there on"
+_NOT = ("-", r"\neg", r"\neq", r"\setminus")
 _RANGES = {"": None, "(−∞, ∞)": (-INFINITY, INFINITY), "(0, ∞)": (ZERO, INFINITY), "(0, 1)": (ZERO, ONE)}
 
 
@@ -34,14 +37,16 @@ class Calculus(Naming, ABC):
     """What is not spelt out gets a stand-in that keeps what is true of them all, and then `finite` is set.
 
     An expectation, and a sum or an integral over a set that is not given, becomes a finite sum of unknown
-    length. A limit becomes the value at an unknown point.
+    length. A limit becomes the value at an unknown point, one for each target.
     """
 
     finite = False
     constant: frozenset[Node] = frozenset()  # the symbols that stand outside every expectation
     random: frozenset[Node] = frozenset()
-    averaged: frozenset[str] = frozenset()  # the letters that the laws of its expectations name
-    integrated: Sequence[Node] = ()  # the variables of the step's integrals
+    laws: Sequence[Node] = ()  # what stands in the subscripts of the step's expectations
+    integrals: Sequence[Node] = ()
+    may_vanish = False  # whether a derivative may be 0 because its variable is not in sight
+    targets: Sequence[Node] = ()  # of its limits
     indefinite = False  # whether limits were guessed for an integral that may have none
 
     def _over(self, node: Node) -> Term:
@@ -103,7 +108,8 @@ class Calculus(Naming, ABC):
         is_point = target.op != "verbatim" and all(part.op != "infinity" for part in target.parts)
         if is_point and self.reading.choose(("limit", variable), "", "a limit is the value at its point"):
             return self.term(substituted(body, {variable: Node("bracket", target)}))
-        return self.term(substituted(body, {variable: name(f"{{{variable.tex}}}^{{*}}")}))
+        stars = "*" * (1 + [*self.targets, target].index(target))
+        return self.term(substituted(body, {variable: name(f"{{{variable.tex}}}^{{{stars}}}")}))
 
     def _finite_set(self, label: str, outer: Sequence[Term] = ()) -> tuple[Symbol, Term]:
         """An index for it, and its size, which may depend on `outer` indices."""
@@ -124,6 +130,10 @@ class Calculus(Naming, ABC):
 
     def _integral(self, node: Node) -> Term:
         variable, low, high, body = node.args
+        if high != NOTHING and self._runs_backwards(low, high):
+            return -self.term(Node("integral", variable, high, low, body, text=node.text))
+        regions = {each.args[1] for each in self.integrals if each.args[0] == variable and _is_on_a_set(each)}
+        is_apart = high != NOTHING or (len(regions) > 1 and low in regions)
         if high != NOTHING:
             is_taken = not self.reading.choose("integrals", "", "")
             limits = (self._end(low), self._end(high)) if is_taken else None
@@ -131,7 +141,7 @@ class Calculus(Naming, ABC):
             whole_line = any(head_of(part) == r"\mathbb{R}" for part in low.parts) and "+" not in low.tex
             order = sorted(_RANGES, key=lambda each: not (whole_line and each.startswith("(−∞")))
             remarks = {each: f"{variable} runs over {each}" if each else "" for each in order}
-            limits = _RANGES[self.reading.pick(("range", variable), remarks)]
+            limits = None if is_apart else _RANGES[self.reading.pick(("range", variable), remarks)]
             self.indefinite |= bool(limits) and variable in self.constant
         if limits and is_symbol(variable):
             point = Symbol(str(variable), self.sort(variable, str(variable)), variable.tex)
@@ -145,7 +155,7 @@ class Calculus(Naming, ABC):
                 return build.IntegralOverPositiveDefinite(self.sizes.square(point), term)  # type: ignore[arg-type]
             except Implicit:
                 pass
-        label = f"{variable}" if high == NOTHING else f"{variable}, {low}, {high}"
+        label = f"{variable}, {low}, {high}" if is_apart else f"{variable}"
         index, count = self._finite_set(label)
         outer = self.moving_in([low, high])
         weight = Symbol(f"weight({label})", build.function_sort([INTEGER] * (1 + len(outer)), REAL))
@@ -153,11 +163,19 @@ class Calculus(Naming, ABC):
         with self.binding({}, dict.fromkeys(varying, index)):
             return build.Sum(index, 1, count, weight(index, *outer) * self.term(body))
 
+    def _runs_backwards(self, low: Node, high: Node) -> bool:
+        """As one from ∞ to 0 does, or one from b to a after one from a to b."""
+        start, end = map(_on_the_line, (low, high))
+        stated = (each.args[1:3] for each in self.integrals if set(each.args[1:3]) == {low, high})
+        if None in (start, end) and inf not in (abs(start or 0), abs(end or 0)):
+            return next(stated, (low, high)) != (low, high)
+        return (start or 0) > (end or 0)
+
     def _between(self, node: Node) -> Term:
         """[F(x)] from a to b. Where an end is infinite, that is the integral of F′."""
         inside, *limits = node.args
         named = [each.args[0] for each in limits if each.op == "event"]
-        named += [each for each in self.integrated if each in inside.parts]
+        named += [each.args[0] for each in self.integrals if each.args[0] in inside.parts]
         variable = named[0] if named else self.usage.variable_of(inside)
         ends = [each.args[1] if each.op == "event" else each for each in limits]
         if variable is None:
@@ -189,7 +207,8 @@ class Calculus(Naming, ABC):
         if not (letter := head_of(unbracketed(variable.args[0]) if is_an_entry else variable)):
             return self.unknown(node)
         is_absent = letter not in body.letters and bool(body.letters)
-        if is_absent and not self.reading.choose("absent", "", f"{body} does not depend on {variable}"):
+        remark = f"{unbracketed(body)} does not depend on {variable}"
+        if is_absent and not (self.may_vanish and self.reading.choose("absent", "", remark)):
             return self.unknown(node)
         point, opaque = self.term(variable), set(self.opaque)
         try:
@@ -210,16 +229,20 @@ class Calculus(Naming, ABC):
     def _moment(self, node: Node, moment: str) -> Term:
         parts, law = averaged_in(node), law_of(node)
         inside = [each for part in parts for each in part.symbols if each not in self.bound]
-        named = letters_of_laws(law) or (self.averaged if law else frozenset())
+        is_a_parameter = _is_under_parameters(law, self.random.intersection(inside), inside)
+        named = () if is_a_parameter or not law else letters_of_laws(law) or letters_of_laws(self.laws)
         random = [
             each
             for each in inside
             if (stem(head_of(each)).lower() in named if named else each in self.random)
         ]
-        if not random:
-            return self.term(parts[0]) if moment == "E" and (law or self.random) else self.unknown(node)
+        if not random:  # Under a bare q, p(x) is a constant, but p(x, z) is none.
+            is_latent = not named and any(stem(head_of(each)) in ("z", "Z") for each in inside)
+            is_constant = moment == "E" and (law or self.random) and not is_latent
+            return self.term(parts[0]) if is_constant else self.unknown(node)
         self.reading.remark(f"the random quantities are {', '.join(sorted(set(map(str, random))))}")
-        shared = law and self.reading.choose("laws", "", "all expectations are under one law")
+        may_share = len(set(map(str, self.laws))) < 2 if is_a_parameter else _may_be_one_law(self.laws)
+        shared = law and may_share and self.reading.choose("laws", "", "all expectations are under one law")
 
         def mean(of: Callable[[], Term]) -> Term:
             index, count = self._finite_set(" ".join(["outcomes", *map(str, () if shared else law)]))
@@ -251,6 +274,42 @@ class Calculus(Naming, ABC):
         sets = [usual, declared, declared | set(filter(is_capital, inside)), inside - self.constant, inside]
         options = dict.fromkeys(map(frozenset, filter(None, sets)), "")
         return self.reading.pick("random", options) if options else frozenset()
+
+
+def _on_the_line(end: Node) -> float | None:
+    """The value of a limit that is a plain number or infinite."""
+    if end.op == "neg":
+        return (size := _on_the_line(end.args[0])) and -size
+    return inf if end.op == "infinity" else float(end.text) if end.op == "number" else None
+
+
+def _is_on_a_set(integral: Node) -> bool:
+    """As one over A is. One over ℝ, or with no limits, is over all values."""
+    _, low, high, _ = integral.args
+    return low != NOTHING == high and r"\mathbb{R}" not in low.letters
+
+
+def _is_under_parameters(law: Sequence[Node], random: frozenset[Node], inside: Sequence[Node]) -> bool:
+    """As E_θ(X) is. In E_θ(θ²), the subscript says what is random."""
+    letters = {stem(head_of(each)) for each in law}
+    is_absent = letters.isdisjoint(stem(head_of(each)) for each in inside)
+    return bool(law) and letters <= GREEK.keys() and is_absent and any(map(is_capital, random))
+
+
+def measures_in(laws: Sequence[Node]) -> set[str]:
+    return {stem(each).lower() for each in Node("", *laws).letters} & {"p", "q"}
+
+
+def _may_be_one_law(laws: Sequence[Node]) -> bool:
+    """q, q(z) and z ∼ q may be. p and q are not, nor p(z) and p(z | x), nor q_j and q_{−j}."""
+    marks = [[part.text for part in law.parts if part.text] for law in laws]
+    densities = (law for law in marks if len(law) > 1 and not {"p", "P"}.isdisjoint(law))
+    heads = (law.args[0] if law.op == "call" else law for law in laws)
+    are_negated = {
+        any(part.op in ("neg", "not") or part.text in _NOT for part in each.parts) for each in heads
+    }
+    are_conditional = {"|" in "".join(law) for law in densities}
+    return max(len(measures_in(laws)), len(are_negated), len(are_conditional)) < 2
 
 
 def _lengths_along(index: Symbol, term: Term) -> list[Term]:
@@ -292,10 +351,9 @@ def _over_entries(column: Term, term: Callable[[Term, Term], Term]) -> Term:
 
 
 def letters_of_laws(laws: Iterable[Node]) -> frozenset[str]:
-    return frozenset(stem(head_of(each)).lower() for law in laws for each in variables_of_law(law)) - {
-        "p",
-        "q",
-    }
+    """Those of the variables that they name. q_j names only a density and an index."""
+    letters = frozenset(stem(head_of(each)).lower() for law in laws for each in variables_of_law(law))
+    return letters - set("pqij")
 
 
 def variables_of_law(law: Node) -> list[Node]:
@@ -310,6 +368,14 @@ def variables_of_law(law: Node) -> list[Node]:
     count = inside.text.replace(";", "|").find("|") + 1
     is_density = stem(head_of(law.args[0])) in "pPqQf"
     return [each for part in inside.args[: count or (None if is_density else 0)] for each in part.symbols]
+
+
+def has_constant_parts(trees: Sequence[Node]) -> bool:
+    """Whether a formula is being differentiated in plain sight. In ∂ℓ/∂θ alone, the ℓ is a function of θ."""
+    found = [[part for part in tree.parts if part.op == "derivative"] for tree in trees]
+    pairs = [each.args for side in found for each in side if each.args[1].op != "derivative"]
+    is_in_sight = any(by.letters & body.letters for by, body in pairs)
+    return is_in_sight or (not all(found) and all(len(body.symbols) > 1 for _, body in pairs))
 
 
 def outside_moments(node: Node) -> Iterator[Node]:

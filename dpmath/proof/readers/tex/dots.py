@@ -165,6 +165,8 @@ def _progression(first: Node, last: Node) -> tuple[Node, Node, Node, Node]:
     def pattern(one: Node, other: Node) -> Node:
         if one == other:
             return one
+        if other.op == "pow" and one == other.args[0]:  # r + … + rⁿ
+            one = Node("pow", one, number(1))
         if one.op == "number" and one.text.isdigit():
             ends.append((int(one.text), other))
             offset = ends[-1][0] - ends[0][0]

@@ -10,7 +10,7 @@ from itertools import pairwise
 from operator import and_, or_
 from typing import NamedTuple, TypeVar, cast
 
-from dpmath.proof.readers.tex.calculus import Calculus, letters_of_laws, outside_moments
+from dpmath.proof.readers.tex.calculus import Calculus, has_constant_parts, outside_moments
 from dpmath.proof.readers.tex.chains import COMPARISONS
 from dpmath.proof.readers.tex.dots import UNCLEAR, as_row, is_dots, stacked, with_dots_folded
 from dpmath.proof.readers.tex.kinds import Kinds, is_constant_vector
@@ -20,6 +20,7 @@ from dpmath.proof.readers.tex.nodes import (
     Node,
     arguments_of,
     head_of,
+    is_over,
     is_symbol,
     name,
     number,
@@ -101,9 +102,11 @@ class Meaning(Calculus):
 
     def settled(self, trees: Sequence[Node], read: Callable[[], T]) -> T:
         self.constant = frozenset(each for tree in trees for each in outside_moments(tree))
-        self.integrated = [part.args[0] for tree in trees for part in tree.parts if part.op == "integral"]
-        moments = (part for tree in trees for part in tree.parts if moment_of(part))
-        self.averaged = letters_of_laws(law for each in moments for law in law_of(each))
+        parts = Node("", *trees).parts
+        self.integrals = [part for part in parts if part.op == "integral"]
+        self.targets = list(dict.fromkeys(part.args[1] for part in parts if is_over(part, r"\lim")))
+        self.may_vanish = has_constant_parts(trees)
+        self.laws = [law for part in parts if moment_of(part) for law in law_of(part)]
         self._functions, self.random = _functions_of_values(trees), self._random_in(trees)
         return super().settled(trees, read)
 

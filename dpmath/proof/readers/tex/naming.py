@@ -9,7 +9,7 @@ from copy import copy
 from typing import Self, TypeVar
 
 from dpmath.proof.readers.tex.kinds import Kinds, side_of_a_square
-from dpmath.proof.readers.tex.nodes import Node, head_of, without_places
+from dpmath.proof.readers.tex.nodes import Node, head_of, name, without_places
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.sizes import Misfit, ReadAgain, Sizes, is_unnamed
 from dpmath.proof.readers.tex.tokens import Unreadable
@@ -168,7 +168,11 @@ class Naming(ABC):
         ):
             return ONE
         if self.usage.is_member(node):
-            return self.symbol(node, node.args[0], [self.whole(each) for each in node.args[1:]])
+            is_sorted = [each.op for each in node.args[1:]] == ["bracket"]  # X_(i) is not X_i
+            family = (
+                Node("sub", node.args[0], Node("bracket", name(r"\bullet"))) if is_sorted else node.args[0]
+            )
+            return self.symbol(node, family, [self.whole(each) for each in node.args[1:]])
         return self.symbol(node, node, self.moving_in(node.args[1:], reals=False))
 
     def unstated_size(self, node: Node) -> Term:

@@ -92,7 +92,8 @@ class Node:
 
     @cached_property
     def _plain(self) -> str:
-        text = re.sub(r"\\(?:math[a-z]+|boldsymbol) ?", "", self.tex)
+        text = re.sub(r"\\mathcal\{([A-Z])\}", lambda found: _SCRIPT[ord(found[1]) - ord("A")], self.tex)
+        text = re.sub(r"\\(?:math[a-z]+|boldsymbol) ?", "", text)
         text = re.sub(r"\\[A-Za-z]+", lambda found: _SIGNS.get(found[0], found[0]), text)
         text = re.sub(r"(\\[a-z]+)\{(.)\}", lambda f: f[2] + ACCENTS[f[1]] if f[1] in ACCENTS else f[0], text)
         return re.sub(r"[{}\\]| (?=[_^])|(?<=[_^]) ", "", text.replace("}{", "/"))
@@ -102,6 +103,7 @@ class Node:
         return self._plain
 
 
+_SCRIPT = "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"  # Symbols are told apart by name, and ℒ is not L.
 _SIGNS = GREEK | {r"\leq": "≤", r"\geq": "≥", r"\neq": "≠", r"\in": "∈", r"\dots": "…", r"\top": "T"}
 _SIGNS |= {r"\frac": "", r"\sqrt": "√", r"\sum": "∑", r"\prod": "∏", r"\int": "∫", r"\partial": "∂"}
 _SIGNS |= {r"\ast": "*", r"\langle": "⟨", r"\rangle": "⟩", r"\bullet": "•", r"\infty": "∞"}

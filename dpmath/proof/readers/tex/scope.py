@@ -69,7 +69,10 @@ class Scope:
     def mean(self, node: Node) -> Node:
         """A bar over x² or xy is the mean over the data. Over x² it may be meant for x alone."""
         body, *plainer = node.args
-        if plainer and self.reading.choose("bar", "", "a bar over a power is over its base", is_habit=True):
+        may_be_plainer = plainer and plainer[0] not in map(self.of, self.usage.powers_of_means)
+        if may_be_plainer and self.reading.choose(
+            "bar", "", "a bar over a power is over its base", is_habit=True
+        ):
             return plainer[0]
         index = name("i")
         ranges = self.usage.ranges
@@ -210,6 +213,8 @@ class Scope:
             return True
         elif self.usage.is_surely_a_value(head, power is not None):
             return False
+        elif power is None and self.usage.is_only_called(head, inside):
+            return True
         else:
             likely = self.usage.is_likely_called(head, power is not None, inside, is_bare)
         is_habit = not likely or stem(head_of(head)) not in USUAL_FUNCTIONS  # f(x) may hold as f x by chance
@@ -308,8 +313,9 @@ class Scope:
             if not depth:
                 inside, rest = (items[:at], items[at + 1 :]) if at else (items[1:], ())
                 inside = inside[:-1] if inside and inside[-1].op == "dot" else inside
+                variable, inside, rest = self.under_a_measure(item, inside, rest)
+                limits = [self.of(each) for each in operator.args]
                 body = self.product(inside) if inside else number(1)
-                variable, *limits = map(self.of, (item.args[0], *operator.args))
                 limits = [
                     each.args[1] if each.text == "=" and each.args[0] == variable else each for each in limits
                 ]
@@ -324,6 +330,18 @@ class Scope:
                 span = Node("", operator, item).span
                 return Node("integral", variable, *limits, body, text=r"\int", span=span), rest
         return self.without_a_differential(operator, self.product(items)), ()
+
+    def under_a_measure(self, differential: Node, inside: Items, rest: Items) -> tuple[Node, Items, Items]:
+        """The variable, the integrand and what follows, with dF(x) and F(dx) read as F′(x) dx."""
+        named, last = self.of(differential.args[0]), inside[-1] if inside else NOTHING
+        point = self.of(rest[0].args[0]) if rest and rest[0].op == "bracket" else NOTHING
+        if differential.text == "(" and is_symbol(last) and last != named:
+            measure, point, inside = last, named, inside[:-1]
+        elif is_symbol(point) and is_symbol(named) and named not in Node("", *inside).parts:
+            measure, rest = named, rest[1:]
+        else:
+            return named, inside, rest
+        return point, [*inside, Node("derivative", point, Node("call", measure, point))], rest
 
     def without_a_differential(self, operator: Node, body: Node) -> Node:
         """∫ f(x), or ∫_x f(x)."""

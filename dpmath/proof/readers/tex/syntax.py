@@ -248,9 +248,11 @@ class _Parser(Cursor):
     def optimum(self, first: Token, below: list[Token]) -> Node:
         if not below and self.peek() in ("(", r"\{", "["):
             return self.made(first, "name", text=rf"\mathrm{{{first.text[1:]}}}")
-        variables = self.arguments(split(below, {r"\in", ">"})[0][0]) if below else NOTHING
+        named = split(below, {r"\in", ">"})[0][0]
+        variables = self.arguments(named) if below else NOTHING
+        domain = verbatim(below[len(named) :]) if below[len(named) :] else NOTHING
         body, self.at = self.inner(self.tokens[self.at :]), len(self.tokens)
-        return self.made(first, "optimum", variables, body, text=first.text[1:])
+        return self.made(first, "optimum", variables, domain, body, text=first.text[1:])
 
     def atom(self, first: Token) -> Node:
         text = first.text
@@ -360,8 +362,11 @@ class _Parser(Cursor):
             and self.open_integrals
             and _ends_with_a_differential(inside, first.text == "(")
         ):
-            self.put_back(inside)  # \int{f dx}
-            return self.item()
+            self.put_back(inside)  # \int{f dx}, or G(dx)
+            item = self.item()
+            return (
+                self.made(first, item.op, *item.args, text=first.text) if item.op == "differential" else item
+            )
         branches = (
             [split(each, {PROSE})[0] for each in split(inside, {";"})[0]] if first.text == r"\{" else []
         )

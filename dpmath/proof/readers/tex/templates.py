@@ -6,7 +6,7 @@ import re
 from collections.abc import Container
 
 from dpmath.proof.readers.tex.chains import chains_in
-from dpmath.proof.readers.tex.nodes import Node, name, without_places
+from dpmath.proof.readers.tex.nodes import ACCENTS, Node, name, without_places
 from dpmath.proof.readers.tex.readings import Reading
 from dpmath.proof.readers.tex.scope import Scope
 from dpmath.proof.readers.tex.spelling import tokens_of
@@ -50,6 +50,6 @@ def matched(pattern: Node, node: Node, variables: Container[Node] = HOLES) -> di
 def _texts_agree(one: Node, other: Node) -> bool:
     if one.op == "list":
         return one.text.replace("|", ";") == other.text.replace("|", ";")
-    return one.text == other.text or (
-        one.op == "name" and r"\math" in one.text and stem(one.text) == stem(other.text)
-    )
+    is_in_another_font = one.op == "name" and r"\math" in one.text and stem(one.text) == stem(other.text)
+    has_its_accents = all((each in one.text) == (each in other.text) for each in ACCENTS)
+    return one.text == other.text or (is_in_another_font and has_its_accents)

@@ -39,7 +39,7 @@ def moment_of(node: Node) -> str | None:
     moment, inside = MOMENTS.get(stem(head_of(node.args[0]))), node.args[1]
     marks = inside.text if inside.op == "list" else ""
     is_plain = inside.op not in ("verbatim", "event") and marks in ("", "," * (moment == "Cov"))
-    return moment if is_plain else None
+    return moment if is_plain and r"\hat" not in head_of(node.args[0]) else None
 
 
 def averaged_in(moment: Node) -> Sequence[Node]:
@@ -83,6 +83,9 @@ class Usage:
         ranges = Counter(fold.args for fold in folds if NOTHING not in fold.args and fold.args[1].op == "run")
         self.ranges = {index: (low, high) for (index, low, high), _ in reversed(ranges.most_common())}
         self.variables = {part.args[0] for part in parts if part.op in ("differential", "by") and part.args}
+        # Where the page has x̄² too, a bar over x² is not meant for x alone.
+        bars = Counter(part.args[1] for part in parts if part.op == "mean" and part.args[1:])
+        self.powers_of_means = {each for each, count in bars.items() if parts.count(each) > count}
         self.alone: set[Node] = set()
         self.called: set[Node] = set()
         runs = [part for part in parts if part.op == "run"]
@@ -114,6 +117,11 @@ class Usage:
     def is_surely_called(self, head: Node) -> bool:
         name = stem(head_of(head))
         return (name in self.functions or _is_a_word(name)) and head not in self.alone
+
+    def is_only_called(self, head: Node, inside: Node) -> bool:
+        """Nobody writes M(t) for M times t, unless M has a value of its own somewhere."""
+        is_a_letter = _is_single(inside) and inside.args[0].op != "number"
+        return is_a_letter and head in self.called and head not in self.alone
 
     def is_surely_a_value(self, head: Node, has_power: bool) -> bool:
         """As in Σ (x − μ) and λ² (a + b), unless the page plainly calls it elsewhere."""
