@@ -154,7 +154,8 @@ class Opening:
     def _is_a_variant(self, alarm: Alarm) -> bool:
         """Whether the repair only turns it into an equation stated before, as one model is into another."""
         tree = alarm.side and alarm.edit and self.page.edited(alarm.side, alarm.edit)
-        if not tree or self.subject.op == "call":
+        is_being_proved = len(self.earlier) > 1 and self.earlier[-1].is_derived  # so the first is a theorem
+        if not tree or self.subject.op == "call" or is_being_proved:
             return False
         sides = self.left, self.right
         mended = [self.page.setting.scoped(tree) if each is alarm.side else each.likeliest for each in sides]
@@ -172,12 +173,25 @@ class Opening:
         mended = self.page.edited(side, alarm.edit)
         return bool(mended and used & pieces(side.formula) - pieces(self.page.setting.scoped(mended)))
 
+    def _is_arrived_at(self, conclusion: Statement) -> bool:
+        """Whether it is a calculation, or sums up the one before it."""
+        if len(conclusion.signs) > 1 or len(self.alike) < 3:
+            return len(conclusion.signs) > 1
+        before = self.alike[-2]
+        if len(before.signs) < 2 or not before.sides[-1].tree:
+            return False
+        return bool(
+            self.examiner.weighed(conclusion, before.sides[-1], conclusion.sides[1], False, True).held
+        )
+
     def _as_a_theorem(self) -> Judgement:
         """What is announced first must be what the last chain about it ends with."""
         conclusion = self.alike[-1] if self.alike else self.statement
         last, signs = conclusion.sides[-1], {each.text for each in (self.sign, *conclusion.signs)}
-        is_proved_later = len(self.statement.signs) == 1 < len(conclusion.signs) and signs == {"="}
-        if not (is_proved_later and last.tree and last.tree != self.right.tree):
+        is_proved_later = len(self.statement.signs) == 1 and signs == {"="}
+        if not (
+            is_proved_later and last.tree and last.tree != self.right.tree and self._is_arrived_at(conclusion)
+        ):
             return self.assumed
         found = self.examiner.weighed(self.statement, last, self.right, False, is_a_guess=True)
         was_followed, last.follows = last.follows, True  # the slip is looked for in the theorem

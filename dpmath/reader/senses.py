@@ -127,30 +127,27 @@ def _is_constant(term: Node, asked: Sense, reading: Reading, is_a_logarithm: boo
 
 
 def _constant_factors(left: Node, right: Node, variables: tuple[Node, ...]) -> list[Node]:
-    """As in const · f(x) and exp(f(x) + const), or in C f(x) and f(x)/Z for a density, with a new C or Z."""
+    """As in const · f(x) and exp(f(x) + const), or in the densities C(a) f(x) and f(x)/Z, with C or Z new."""
     whole = Node("", left, right)
 
     def is_constant(each: Node) -> bool:
-        is_new = bool(variables) and each not in variables and whole.parts.count(each) == 1
+        is_new = bool(variables) and set(variables).isdisjoint(each.parts) and whole.parts.count(each) == 1
+        letter = stem(head_of(each.args[0] if each.op == "call" else each))
         is_left_out = each.op == "dots" and bool(variables)
-        return (
-            is_left_out
-            or stem(head_of(each)) in _CONSTANTS
-            or (is_new and stem(head_of(each)) in ("C", "c", "Z"))
-        )
+        return is_left_out or letter in _CONSTANTS or (is_new and letter in ("C", "c", "Z"))
 
     return list(filter(is_constant, (*_factors(left), *_factors(right))))
 
 
 def _factors(side: Node) -> Iterator[Node]:
-    """The symbols that only scale it."""
+    """The symbols and calls that only scale it."""
     if side.op in ("mul", "frac", "bracket"):
         yield from (each for arg in side.args for each in _factors(arg))
     elif side.op == "apply" and side.text == "exp":
         yield from (
             each for each in _terms(unbracketed(side.args[0])) if is_symbol(each) or each.op == "dots"
         )
-    elif is_symbol(side):
+    elif is_symbol(side) or side.op == "call":
         yield side
 
 

@@ -189,3 +189,21 @@ def test_a_factor_dropped_beside_an_exponential_prior_is_found():
     chain += r" \propto e^{-a c} \prod_{i=1}^m %s w_i^{a-1} e^{-b w_i}"
     assert report(*laws, chain % "").wrong
     assert not report(*laws, chain % r"\frac{b^a}{\Gamma(a)}").wrong
+
+
+SQUARE = r"a^2 + 2 a b + b^2 + c"
+PROOF = r"$$V(a) = (a + b)^2 + c = a (a + b) + b (a + b) + c$$" + "\n\n"
+
+
+def test_a_theorem_is_compared_with_a_conclusion_that_stands_alone():
+    theorem = SQUARE.replace("2 a b", "3 a b")
+    (alarm,) = dp.proofread(f"$$V(a) = {theorem}$$\n\n{PROOF}$$V(a) = {SQUARE}$$").wrong
+    assert alarm.line == 1
+
+
+def test_a_conclusion_that_departs_from_its_theorem_is_reported_once():
+    conclusion = SQUARE.replace("2 a b", "3 a b")
+    (alarm,) = dp.proofread(
+        f"$$V_a = {SQUARE}$$\n\n{PROOF.replace('V(a)', 'V_a')}$$V_a = {conclusion}$$"
+    ).wrong
+    assert alarm.line == 5

@@ -10,6 +10,9 @@ def report(*formulas):
 
 
 PAGES = {
+    "a normaliser shows its parameters": (
+        r"p(r|S) \propto \prod_{k=1}^K r_k^{a_k-1} \propto C_D(a) \prod_{k=1}^K r_k^{a_k-1} = Dir(r|a)",
+    ),
     "two columns of equations": (r"\begin{array}{ll} V = 2 m & W = 2 m + 0 \end{array}",),
     "a counter is raised": (r"m_k = m_k - 1", r"m_k = m_k + 1"),
     "an update rule": (r"g_t = c h + g_t", r"g_t = c h + (1 - c) g_{t-1}"),
