@@ -220,6 +220,15 @@ class Interpretation:
         return bool(agree_at_a_glance(self.lhs, self.lhs.subs(others), given)[0])
 
     @property
+    def holds_a_function_constant(self) -> bool:
+        """As with the y of y = x², under a derivative by x or in a factor that a ∝ in x drops."""
+        parts = Node("", *self.rewriting.sides).parts
+        places = [part.args for part in parts if part.op == "derivative"]
+        places += [(each, Node("", *self.lonely)) for each in self.sense.variables if self.sense.proportional]
+        premises = self.question.premises
+        return bool(premises and any(any(premises.functions_of(*each)) for each in places))
+
+    @property
     def liberties(self) -> int:
         """How many unlikely options it takes in reading the formulas themselves."""
         return sum(question not in _LIKELY_ENOUGH for question in self.reading.taken)

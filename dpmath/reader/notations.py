@@ -67,7 +67,7 @@ def _templates(parts: Sequence[Term], printer: TexPrinter) -> Iterator[Template]
             sorts = [each.sort for each in part.definition.params]
             for template in filter(None, [part.definition.short, part.definition.tex]):
                 # In x^{(i)} the brackets hold an index, but round a longer formula they are read as brackets.
-                for each in dict.fromkeys([template, re.sub(r"\^\{\((#\d)\)", r"^{[\1]", template)]):
+                for each in dict.fromkeys([template, re.sub(r"\^\{\((#\d)\)", r"^{\\{\1\\}", template)]):
                     yield each, partial(_filled, part.definition, part.args), sorts
         elif isinstance(part, Symbol) and "#" in (part.tex or ""):
             yield str(part.tex), partial(_in_order, part), part.sort.takes

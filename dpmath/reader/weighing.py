@@ -49,6 +49,12 @@ def weigh(question: Question, decide: Decide, most: int = MOST_READINGS) -> Weig
         if (key := (one.lhs, one.rhs, one.in_, tuple(one.positive), tuple(one.stated))) in seen:
             continue
         seen.add(key)
+        if one.holds_a_function_constant:
+            # It may be meant as a partial derivative, so it passes nothing and raises no alarm.
+            found.holds_mostly |= bool(one.agrees)
+            one.agrees = None
+            found.tried.append(one)
+            continue
         if one.has_limits and sum(each.work for each in found.tried) > WORK_FOR_LIMITS:
             continue
         found.tried.append(one)

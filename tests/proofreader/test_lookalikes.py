@@ -121,6 +121,21 @@ STEPS = {
         "A^2 + A B + B A + B^2",
         "A^2 + 2 A B + B^2",
     ),
+    "a sum keeps its diagonal": ("", r"\sum_{i \le j} 2 c_i", r"2 \sum_{i \le j} c_i", r"2 \sum_{i < j} c_i"),
+    "a limit has a side": (
+        "",
+        r"\lim_{x \uparrow a} 2 F(x)",
+        r"2 \lim_{x \uparrow a} F(x)",
+        r"2 \lim_{x \downarrow a} F(x)",
+    ),
+    "a mean is over its own variable": ("", "E_X[2 g(X, Y)]", "2 E_X[g(X, Y)]", "2 E_Y[g(X, Y)]"),
+    "a sample mean has another variance": ("", r"2 Var(\bar X)", r"Var(\bar X) \cdot 2", r"2 \sigma^2"),
+    "a random μ is no mean": ("", r"E[\mu] E[\mu^2 \tau]", r"E[\tau \mu^2] E[\mu]", r"E[\mu]^3 E[\tau]"),
+    "bold may differ from plain": (r"\boldsymbol{\mu} = 2 \mu", r"3 \boldsymbol{\mu}", r"6 \mu", r"3 \mu"),
+    "a defined symbol moves with its variable": ("y = x^2", r"\frac{d}{dx} (x y)", "3 y", "y"),
+    "σ² is no precision": ("", r"N(0; 0, \sigma^2)", r"1 / \sqrt{2 \pi \sigma^2}", r"\sigma / \sqrt{2 \pi}"),
+    "a power follows a trace": ("", r"\mathrm{tr}(A)^{-1}", r"1 / \mathrm{tr}(A)", r"\mathrm{tr}(A^{-1})"),
+    "a layer is no exponent": ("", "w^{[1]} w^{[2]}", "w^{[2]} w^{[1]}", "w^{[3]}"),
     "dots count a bare first power": (
         "",
         r"1 + r + \dots + r^n",
@@ -154,3 +169,12 @@ def test_only_the_right_step_holds(case):
 )
 def test_a_law_is_not_used_under_another_condition(before, left, right):
     assert not holds(before, left, right)
+
+
+def test_a_factor_that_is_defined_by_the_variable_is_not_dropped():
+    def last(factor):
+        page = rf"$$t = 1/c^2$$ $$p(c | y) \propto {factor} e^{{-y/c}} \propto e^{{-y/c}}$$"
+        return dp.proofread(page).findings[-1].status
+
+    assert last("u") == "proved"
+    assert last("t") not in ("proved", "checked")

@@ -92,6 +92,8 @@ def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iter
     # That E[X] = μ is what is taken for granted, so it must not be what is checked.
     if any(moment_of(each) and is_symbol(averaged_in(each)[0]) for each in map(unbracketed, step.args)):
         return left, right
+    if any(moment_of(part) and head_of(averaged_in(part)[0]) in _MOMENTS for part in step.parts):
+        return left, right  # they are random themselves
     averaged = (each for part in step.parts if moment_of(part) for each in part.symbols)
     random = averaged_symbols(step) or {each for each in averaged if _letter(each) in tuple("XYZxyz")}
     random, values = {each for each in random if head_of(each) not in _MOMENTS}, dict[Node, Node]()
@@ -100,7 +102,7 @@ def with_usual_moments(left: Node, right: Node, rules_for: Callable[[Node], Iter
         value = symbol if kind == "E" else Node("pow", symbol, number(2))
         labels = [stem(each.text).upper() for each in symbol.args[1:]]
         found = [each for each in random if labels in ([], [each.text.upper()])]
-        if len(found) == 1 and found[0].op == "name":
+        if len(found) == 1 and found[0].op == "name" and not found[0].text.startswith(r"\bar"):
             heads = (part.args[0] for part in step.parts if moment_of(part) == kind and part.op == "call")
             values[value] = Node("call", next(heads, name(rf"\mathrm{{{kind}}}")), *found)
         for moment in (part for part in step.parts if moment_of(part) == kind):

@@ -27,6 +27,7 @@ from dpmath.reader.premises.laws import Law, density_in, is_a_law, mentions, twi
 from dpmath.reader.vocabulary import SUPPORTS, is_known
 
 MOST_GIVEN = 3
+_RESTRICTIONS = ("<", ">", r"\leq", r"\geq", r"\neq", r"\notin", ":")
 Sides = tuple[Node, Node]
 
 
@@ -230,7 +231,10 @@ def on_the_stated_range(left: Node, right: Node, laws: Sequence[Law]) -> Sides:
         has_density = any(
             density_in(part) or is_known_at(part, fold.args[:1]) for part in fold.args[-1].parts
         )
-        return fold.args[2] == NOTHING or (_is_on_the_whole_line(fold) and has_density)
+        is_restricted = any(part.op == "except" or part.text in _RESTRICTIONS for part in fold.args[1].parts)
+        return (fold.args[2] == NOTHING and not is_restricted) or (
+            _is_on_the_whole_line(fold) and has_density
+        )
 
     def visit(node: Node, stated: dict[tuple[Node, str], Node]) -> Node:
         node = node.mapped(lambda arg: visit(arg, stated))

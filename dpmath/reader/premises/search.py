@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from dpmath.language import fill, mark
-from dpmath.proof.readers.tex.nodes import NOTHING, Node, arguments_of, is_symbol, unbracketed
+from dpmath.proof.readers.tex.nodes import NOTHING, Node, arguments_of, is_symbol, name, unbracketed
 from dpmath.proof.readers.tex.usage import moment_of
 from dpmath.reader.premises.conventions import Conventions
 from dpmath.reader.premises.events import by_indicators, by_outcomes
@@ -256,7 +256,7 @@ class Premises:
         if self.are_independent:
             apart = partial(moments_apart, usage=self.conventions.kinds.usage)
             whole.append((apart, "its random quantities are independent"))
-        if _ONE_TYPE not in used:
+        if _ONE_TYPE not in used and not any(map(self._is_defined_by_its_namesake, (*here, *there))):
             yield Move(in_one_type, CONVENTION, remark=_ONE_TYPE)
         parts = Node("", *state.sides).parts
         if not all(map(is_symbol, (*here, *there))) or any(
@@ -265,6 +265,18 @@ class Premises:
             yield from (
                 Move(change, CONVENTION, remark=remark) for change, remark in whole if remark not in used
             )
+
+    def _is_defined_by_its_namesake(self, named: Node) -> bool:
+        """As a bold μ is, by μ 1."""
+        values = (value for value, cost in self._values_for(named) if cost == DEFINITION)
+        plain = name(named.text.removeprefix(r"\bm "))
+        return plain != named and any(plain in pieces(value) for value in values)
+
+    def functions_of(self, variable: Node, formula: Node) -> Iterator[Node]:
+        """Its symbols that the page defines by the variable alone, as in τ = 1/σ²."""
+        for symbol in filter(is_symbol, pieces(formula) - {variable}):
+            definitions = [value for value, cost in self._values_for(symbol) if cost == DEFINITION]
+            yield from [symbol] * ([pieces(each) for each in definitions] == [{variable}])
 
     @cached_property
     def _argument(self) -> Node | None:

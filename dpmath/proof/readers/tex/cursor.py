@@ -129,7 +129,12 @@ class Cursor(ABC):
             return self.made(
                 first, "rising" if texts[0] == r"\bar" else "falling", base, self.inner(above[1:])
             )
-        if texts[:1] == ["("] and texts[-1] == ")" and is_symbol(base) and _numbers_a_sample(texts[1:-1]):
+        if (
+            texts
+            and texts[0] + texts[-1] in ("()", "[]")
+            and is_symbol(base)
+            and _numbers_a_sample(texts[1:-1])
+        ):
             inside = [token for token in above if token.text not in "{}"][1:-1]
             return self.made(first, "sub", *(base.args or (base,)), *self.indices(inside))
         return self.made(first, "pow", base, self.inner(above))
@@ -148,7 +153,7 @@ def _leaves_an_item_out(base: Node, texts: list[str]) -> bool:
 
 
 def _numbers_a_sample(texts: list[str]) -> bool:
-    """As in x^{(i)} and θ^{(t+1)}, where the brackets are no exponent's."""
+    """As in x^{(i)}, θ^{(t+1)} and W^{[l]}, where the brackets are no exponent's."""
     return len(texts) == 1 or (
         len(texts) == 3 and texts[0] in "ijkt" and texts[1] in "+-" and texts[2] == "1"
     )

@@ -321,7 +321,8 @@ class Meaning(Calculus):
         meanings = self.vocabulary.get(signature(node), ())
         if not meanings or any(part.op in ("verbatim", "event", "dots") for part in parts):
             return self._unknown_function(node)
-        remarks = (each.remark for each in meanings)
+        is_a_variance = parts[-1] == Node("pow", name(r"\sigma"), number(2)) and signature(node)[0] == "N"
+        remarks = (each.remark for each in meanings[: 1 if is_a_variance else None])
         known = meanings[self.reading.choose(signature(node), *remarks, is_habit=True)]
         pairs = list(zip(known.shapes_of(len(parts)), parts, strict=True))
         values = [self.whole(part) if letters == "i" else self.term(part) for letters, part in pairs]

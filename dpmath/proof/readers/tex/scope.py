@@ -277,7 +277,8 @@ class Scope:
         if not is_closed or self.takes_a_product(function, items[:2]):
             argument, rest = self.some_factors(function, items)
             return apply(argument), rest
-        if items[0].op in _POSTFIX:
+        is_a_letter = (bracket := _bracket(items[0])) and self.of(bracket.args[0]).op == "name"
+        if items[0].op in _POSTFIX and not is_a_letter:  # tr(A)² would need no brackets for tr A²
             likely = text in ("log", "ln", "det", "tr") and not self.usage.is_typeset
             options = {
                 True: f"a power after {text}(…) is inside it",

@@ -188,7 +188,9 @@ class _Parser(Cursor):
         parts, arrows = split(split(below, {";"})[0][0], {r"\to", r"\downarrow", r"\uparrow"})
         if len(arrows) != 1 or not is_symbol(variable := alone(self.inner(parts[0]))):
             raise Unreadable("a limit does not say what tends to what", first.start)
-        return self.made(first, "big", variable, self.loosely(parts[1]), NOTHING, text=first.text)
+        is_one_sided = arrows != [r"\to"]
+        target = verbatim(below[len(parts[0]) :]) if is_one_sided else self.loosely(parts[1])
+        return self.made(first, "big", variable, target, NOTHING, text=first.text)
 
     def after_nabla(self, first: Token, below: list[Token], above: list[Token]) -> Node:
         if [token.text for token in above] not in ([], ["2"]):
