@@ -132,6 +132,8 @@ def _constant_factors(left: Node, right: Node, variables: tuple[Node, ...]) -> l
 
     def is_constant(each: Node) -> bool:
         is_new = bool(variables) and set(variables).isdisjoint(each.parts) and whole.parts.count(each) == 1
+        if each.op == "call":  # C(a) is the constant for a, and for no other parameter
+            is_new &= all(whole.parts.count(symbol) > 1 for symbol in each.symbols)
         letter = stem(head_of(each.args[0] if each.op == "call" else each))
         is_left_out = each.op == "dots" and bool(variables)
         return is_left_out or letter in _CONSTANTS or (is_new and letter in ("C", "c", "Z"))

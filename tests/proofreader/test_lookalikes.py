@@ -133,6 +133,7 @@ STEPS = {
     "a random μ is no mean": ("", r"E[\mu] E[\mu^2 \tau]", r"E[\tau \mu^2] E[\mu]", r"E[\mu]^3 E[\tau]"),
     "bold may differ from plain": (r"\boldsymbol{\mu} = 2 \mu", r"3 \boldsymbol{\mu}", r"6 \mu", r"3 \mu"),
     "a defined symbol moves with its variable": ("y = x^2", r"\frac{d}{dx} (x y)", "3 y", "y"),
+    "but a mean does not": ("E[x] = m", r"\frac{d}{dx} (x m)", "m", "m + x"),
     "σ² is no precision": ("", r"N(0; 0, \sigma^2)", r"1 / \sqrt{2 \pi \sigma^2}", r"\sigma / \sqrt{2 \pi}"),
     "a power follows a trace": ("", r"\mathrm{tr}(A)^{-1}", r"1 / \mathrm{tr}(A)", r"\mathrm{tr}(A^{-1})"),
     "a layer is no exponent": ("", "w^{[1]} w^{[2]}", "w^{[2]} w^{[1]}", "w^{[3]}"),
@@ -169,6 +170,15 @@ def test_only_the_right_step_holds(case):
 )
 def test_a_law_is_not_used_under_another_condition(before, left, right):
     assert not holds(before, left, right)
+
+
+def test_a_normaliser_is_for_its_own_parameter():
+    def last(parameter):
+        product = r"\prod_{k=1}^K r_k^{a_k - 1}"
+        page = rf"$$p(r | S) \propto {product} \propto C_D({parameter}) {product} = Dir(r | a)$$"
+        return dp.proofread(page).findings[-1].status
+
+    assert (last("a"), last("b")) == ("proved", "refuted")
 
 
 def test_a_factor_that_is_defined_by_the_variable_is_not_dropped():

@@ -276,7 +276,8 @@ class Premises:
         """Its symbols that the page defines by the variable alone, as in τ = 1/σ²."""
         for symbol in filter(is_symbol, pieces(formula) - {variable}):
             definitions = [value for value, cost in self._values_for(symbol) if cost == DEFINITION]
-            yield from [symbol] * ([pieces(each) for each in definitions] == [{variable}])
+            is_its_mean = any(map(moment_of, Node("", *definitions).parts))
+            yield from [symbol] * ([pieces(each) for each in definitions] == [{variable}] and not is_its_mean)
 
     @cached_property
     def _argument(self) -> Node | None:
