@@ -10,6 +10,7 @@ def report(*formulas):
 
 
 PAGES = {
+    "importance sampling": (r"s = E_{x \sim p}[f(x)] = E_{x \sim q}[f(x) \frac{p(x)}{q(x)}]",),
     "a normaliser shows its parameters": (
         r"p(r|S) \propto \prod_{k=1}^K r_k^{a_k-1} \propto C_D(a) \prod_{k=1}^K r_k^{a_k-1} = Dir(r|a)",
     ),

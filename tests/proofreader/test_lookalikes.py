@@ -134,6 +134,20 @@ STEPS = {
     "bold may differ from plain": (r"\boldsymbol{\mu} = 2 \mu", r"3 \boldsymbol{\mu}", r"6 \mu", r"3 \mu"),
     "a defined symbol moves with its variable": ("y = x^2", r"\frac{d}{dx} (x y)", "3 y", "y"),
     "but a mean does not": ("E[x] = m", r"\frac{d}{dx} (x m)", "m", "m + x"),
+    "a component moves with its index": (
+        "",
+        r"\sum_{k=1}^K 2 w_k p_k(x)",
+        r"2 \sum_{k=1}^K w_k p_k(x)",
+        r"2 p_k(x) \sum_{k=1}^K w_k",
+    ),
+    "f beside p is no density": ("", "f(x) p(x)", "p(x) f(x)", "p(x)^2"),
+    "a sum of members has a mean": (r"X_i \sim N(m, c^2)", r"E(\sum_{i=1}^n X_i)", "n m", "m"),
+    "a density adds up to 1 on its whole range only": (
+        "",
+        "1 + c",
+        r"c + \int p(x) dx",
+        r"c + \int_0^t p(x) dx",
+    ),
     "σ² is no precision": ("", r"N(0; 0, \sigma^2)", r"1 / \sqrt{2 \pi \sigma^2}", r"\sigma / \sqrt{2 \pi}"),
     "a power follows a trace": ("", r"\mathrm{tr}(A)^{-1}", r"1 / \mathrm{tr}(A)", r"\mathrm{tr}(A^{-1})"),
     "a layer is no exponent": ("", "w^{[1]} w^{[2]}", "w^{[2]} w^{[1]}", "w^{[3]}"),
@@ -164,11 +178,12 @@ def test_only_the_right_step_holds(case):
     ("before", "left", "right"),
     [
         (r"X \sim Exp(c)", "E[X | X > 1]", "1 / c"),
+        (r"X_i \sim N(m, c^2)", r"Var(\frac{1}{n} \sum_{i=1}^n X_i)", "c^2"),
         (r"X \sim Poi(c)", "P(X = k | X > 0)", "e^{-c} c^k / k!"),
         (r"X_t | X_{t-1} \sim N(a X_{t-1}, c^2)", "Var(X_t)", "c^2"),
     ],
 )
-def test_a_law_is_not_used_under_another_condition(before, left, right):
+def test_a_law_is_not_used_for_what_it_is_not_of(before, left, right):
     assert not holds(before, left, right)
 
 
@@ -188,3 +203,14 @@ def test_a_factor_that_is_defined_by_the_variable_is_not_dropped():
 
     assert last("u") == "proved"
     assert last("t") not in ("proved", "checked")
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (r"\frac{\partial}{\partial \theta} (\theta p_\theta(x))", r"p_\theta(x)"),
+        (r"\nabla_\phi E_{q_\phi(z)}[f(z)]", r"E_{q_\phi(z)}[\nabla_\phi f(z)]"),
+    ],
+)
+def test_a_density_moves_with_its_subscript(left, right):
+    assert not holds("", left, right)

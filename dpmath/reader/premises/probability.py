@@ -37,6 +37,8 @@ def _totals_in(*sides: Node) -> list[Node]:
 
 def by_the_joint(left: Node, right: Node) -> Sides:
     """Each density as a ratio of margins of one joint density, from which Bayes's rule follows."""
+    if not _may_share_a_joint(Node("", left, right)):
+        return left, right
     left, right = _with_events(left), _with_events(right)
     parts = (*left.parts, *right.parts)
     events = {each.args[0] for each in parts if each.op == "event" and each.text == "="}
@@ -47,6 +49,8 @@ def by_the_joint(left: Node, right: Node) -> Sides:
 
     folds: dict[Node, Node] = {}
     for fold in _totals_in(left, right):
+        if fold.op == "integral" and fold.args[2].letters:  # up to t, it leaves some values out
+            continue
         items = (
             value_in(each) for part in fold.args[-1].parts if (found := density_in(part)) for each in found.of
         )
@@ -71,6 +75,14 @@ def by_the_joint(left: Node, right: Node) -> Sides:
         return above if below == number(1) else Node("frac", above, below)
 
     return visit(left), visit(right)
+
+
+def _may_share_a_joint(step: Node) -> bool:
+    """Not if f(x) stands beside p(x), and so is no density, or if the θ of p_θ(x) varies."""
+    calls = list(filter(density_in, step.parts))
+    f, p = ({each.args[1] for each in calls if head_of(each.args[0]) == letter} for letter in "fp")
+    varied = {part.args[0] for part in step.parts if part.op in ("derivative", "integral")}
+    return f.isdisjoint(p) and not any(varied.intersection(each.args[0].args[1:]) for each in calls)
 
 
 def _with_events(node: Node) -> Node:
@@ -116,7 +128,7 @@ def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> 
         value = visit(averaged_in(node)[0])
         under = [_in_full(each, step) for each in law_of(node)]
         for variables, density in _densities(value, under, folds, laws, usage):
-            if len(measures_in([*under, density.args[0]])) > 1:
+            if _mixes_members(value, variables) or len(measures_in([*under, density.args[0]])) > 1:
                 continue
             twins = {each: v for each in value.symbols for v in variables if twin(each) == twin(v)}
             if len(twins) > len(set(twins.values())):  # as in P(X ≤ x), where x is one value of X
@@ -133,6 +145,21 @@ def as_integrals(left: Node, right: Node, laws: Sequence[Law], usage: Usage) -> 
         return node
 
     return visit(left), visit(right)
+
+
+def _mixes_members(value: Node, variables: Sequence[Node]) -> bool:
+    """The law of one X_i gives the mean of ∑ X_i, but not that of its square."""
+    indices = {index for each in variables for index in each.args[1:]}
+    folds = [part for part in value.parts if part.op == "over" and part.args[0] in indices]
+    holders = {part.op for part in value.parts for fold in folds if fold in part.parts[1:]}
+    is_linear = [each.text for each in folds] == [r"\sum"] and holders <= {
+        "add",
+        "neg",
+        "mul",
+        "frac",
+        "bracket",
+    }
+    return bool(folds) and not is_linear
 
 
 def given_the_same(left: Node, right: Node) -> Sides:

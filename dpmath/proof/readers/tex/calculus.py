@@ -228,6 +228,9 @@ class Calculus(Naming, ABC):
 
     def _moment(self, node: Node, moment: str) -> Term:
         parts, law = averaged_in(node), law_of(node)
+        parameters = Node("", *law, *(each.args[0] for each in law if each.op == "call")).symbols
+        if any(self.bound[each].sort != INTEGER for each in parameters if each in self.bound):
+            raise Implicit  # under ∂/∂φ, the law q_φ moves too
         inside = [each for part in parts for each in part.symbols if each not in self.bound]
         is_a_parameter = _is_under_parameters(law, self.random.intersection(inside), inside)
         named = () if is_a_parameter or not law else letters_of_laws(law) or letters_of_laws(self.laws)

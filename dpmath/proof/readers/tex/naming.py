@@ -182,7 +182,9 @@ class Naming(ABC):
 
     def moving_in(self, nodes: Sequence[Node], reals: bool = True) -> list[Term]:
         """The indices on which something depends through these parts."""
-        inside = [each for node in nodes for each in node.symbols]
+        whole = Node("", *nodes)
+        subscripts = (each for part in whole.parts if part.op == "call" for each in part.args[0].args[1:])
+        inside = Node("", whole, *subscripts).symbols  # p_θ(x) depends on θ
         found = [self.bound.get(each) or self.varying.get(each) for each in inside]
         if reals and any(each is not None and each.sort != INTEGER for each in found):
             raise Implicit
