@@ -175,14 +175,12 @@ class Opening:
 
     def _is_arrived_at(self, conclusion: Statement) -> bool:
         """Whether it is a calculation, or sums up the one before it."""
-        if len(conclusion.signs) > 1 or len(self.alike) < 3:
-            return len(conclusion.signs) > 1
-        before = self.alike[-2]
-        if len(before.signs) < 2 or not before.sides[-1].tree:
+        if len(conclusion.signs) > 1:
+            return True
+        if len(self.alike) < 3 or len(self.alike[-2].signs) < 2:
             return False
-        return bool(
-            self.examiner.weighed(conclusion, before.sides[-1], conclusion.sides[1], False, True).held
-        )
+        end, summary = self.alike[-2].sides[-1], conclusion.sides[1]
+        return bool(end.tree and self.examiner.weighed(conclusion, end, summary, False, is_a_guess=True).held)
 
     def _as_a_theorem(self) -> Judgement:
         """What is announced first must be what the last chain about it ends with."""

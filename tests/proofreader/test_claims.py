@@ -192,18 +192,16 @@ def test_a_factor_dropped_beside_an_exponential_prior_is_found():
 
 
 SQUARE = r"a^2 + 2 a b + b^2 + c"
-PROOF = r"$$V(a) = (a + b)^2 + c = a (a + b) + b (a + b) + c$$" + "\n\n"
+PROOF = "(a + b)^2 + c = a (a + b) + b (a + b) + c"
 
 
 def test_a_theorem_is_compared_with_a_conclusion_that_stands_alone():
     theorem = SQUARE.replace("2 a b", "3 a b")
-    (alarm,) = dp.proofread(f"$$V(a) = {theorem}$$\n\n{PROOF}$$V(a) = {SQUARE}$$").wrong
+    (alarm,) = report(f"V(a) = {theorem}", f"V(a) = {PROOF}", f"V(a) = {SQUARE}").wrong
     assert alarm.line == 1
 
 
 def test_a_conclusion_that_departs_from_its_theorem_is_reported_once():
     conclusion = SQUARE.replace("2 a b", "3 a b")
-    (alarm,) = dp.proofread(
-        f"$$V_a = {SQUARE}$$\n\n{PROOF.replace('V(a)', 'V_a')}$$V_a = {conclusion}$$"
-    ).wrong
+    (alarm,) = report(f"V_a = {SQUARE}", f"V_a = {PROOF}", f"V_a = {conclusion}").wrong
     assert alarm.line == 5

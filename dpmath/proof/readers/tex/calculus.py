@@ -245,7 +245,7 @@ class Calculus(Naming, ABC):
             return self.term(parts[0]) if is_constant else self.unknown(node)
         self.reading.remark(f"the random quantities are {', '.join(sorted(set(map(str, random))))}")
         may_share = len(set(map(str, self.laws))) < 2 if is_a_parameter else _may_be_one_law(self.laws)
-        elsewhere = letters_of_laws(self.laws).difference(named or letters_of_laws(self.laws))
+        elsewhere = letters_of_laws(self.laws).difference(named) if named else frozenset()
         may_share &= elsewhere.isdisjoint(stem(head_of(each)).lower() for each in inside)  # as in E_x f(x, y)
         shared = law and may_share and self.reading.choose("laws", "", "all expectations are under one law")
 

@@ -277,8 +277,7 @@ class Scope:
         if not is_closed or self.takes_a_product(function, items[:2]):
             argument, rest = self.some_factors(function, items)
             return apply(argument), rest
-        is_a_letter = (bracket := _bracket(items[0])) and self.of(bracket.args[0]).op == "name"
-        if items[0].op in _POSTFIX and not is_a_letter:  # tr(A)² would need no brackets for tr A²
+        if items[0].op in _POSTFIX and not self.brackets_a_letter(items[0]):
             likely = text in ("log", "ln", "det", "tr") and not self.usage.is_typeset
             options = {
                 True: f"a power after {text}(…) is inside it",
@@ -287,6 +286,11 @@ class Scope:
             if self.reading.pick(("power", items[0]), {each: options[each] for each in (likely, not likely)}):
                 return apply(items[0]), items[1:]
         return self.on_bracket(items[0], apply), items[1:]
+
+    def brackets_a_letter(self, item: Node) -> bool:
+        """Then a power is outside the function: tr(A)² would need no brackets to mean tr A²."""
+        bracket = _bracket(item)
+        return bool(bracket and self.of(bracket.args[0]).op == "name")
 
     def after_by(self, operator: Node, items: Items) -> tuple[Node, Items]:
         body, rest = self.factor(items)

@@ -50,6 +50,7 @@ def matched(pattern: Node, node: Node, variables: Container[Node] = HOLES) -> di
 def _texts_agree(one: Node, other: Node) -> bool:
     if one.op == "list":
         return one.text.replace("|", ";") == other.text.replace("|", ";")
+    if one.text == other.text:
+        return True
     is_in_another_font = one.op == "name" and r"\math" in one.text and stem(one.text) == stem(other.text)
-    has_its_accents = all((each in one.text) == (each in other.text) for each in ACCENTS)
-    return one.text == other.text or (is_in_another_font and has_its_accents)
+    return is_in_another_font and all((each in one.text) == (each in other.text) for each in ACCENTS)
